@@ -1,0 +1,1 @@
+"""A machine-learning course that grades itself."""

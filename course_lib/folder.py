@@ -1,0 +1,125 @@
+"""A course folder: where things are in it, its nbgrader settings and its gradebook."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from course_lib.kit.i18n import language_of
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+    from nbgrader.coursedir import CourseDirectory
+    from traitlets.config import Config
+
+CONFIG_FILE = "nbgrader_config.py"
+
+
+class CourseError(Exception):
+    """Something that the instructor can put right. The commands show it without a traceback."""
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file so that a reader, or a run after a kill, never sees half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_text(text, "utf-8", errors="replace", newline="\n")
+    os.replace(draft, path)
+
+
+class Course:
+    """An nbgrader course folder."""
+
+    def __init__(self, root: Path, config: Config | None = None) -> None:
+        self.root = root.resolve()
+        self.source = self.root / "source"
+        self.release = self.root / "release"
+        self.exercises = self.root / "exercises"
+        self.lessons = self.root / "notebooks"
+        self.submitted = self.root / "submitted"
+        self.autograded = self.root / "autograded"
+        self.feedback = self.root / "feedback"
+        self.private = self.root / "private"
+        if config is not None:
+            self.config = config
+
+    @classmethod
+    def find(cls, start: Path | None = None) -> Course:
+        """The course that holds this folder (by default the current one)."""
+        start = (start or Path.cwd()).resolve()
+        for folder in (start, *start.parents):
+            if (folder / "source").is_dir() and any(
+                (folder / name).exists() for name in (CONFIG_FILE, "gradebook.db")
+            ):
+                return cls(folder)
+        raise CourseError(f"{start} is not a course folder. Make one with: course init DIR")
+
+    @property
+    def language(self) -> str:
+        return language_of(self.root)
+
+    @cached_property
+    def config(self) -> Config:
+        """What `nbgrader_config.py` sets."""
+        from traitlets.config import Config, PyFileConfigLoader
+
+        if not (self.root / CONFIG_FILE).exists():
+            return Config()
+        try:
+            return PyFileConfigLoader(CONFIG_FILE, str(self.root)).load_config()
+        except Exception as error:
+            raise CourseError(f"{CONFIG_FILE}: {type(error).__name__}: {error}") from error
+
+    @cached_property
+    def directory(self) -> CourseDirectory:
+        """nbgrader's view of this folder."""
+        from nbgrader.coursedir import CourseDirectory
+
+        return CourseDirectory(config=self.config, root=str(self.root))
+
+    def gradebook(self) -> Gradebook:
+        """The gradebook, to be used in a `with` block."""
+        from nbgrader.api import Gradebook
+
+        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+
+    def assignments(self) -> list[str]:
+        return sorted(
+            folder.name
+            for folder in self.source.iterdir()
+            if not folder.name.startswith(".") and any(folder.glob("*.ipynb"))
+        )
+
+    def assignment(self, name: str) -> str:
+        """The assignment's name, or an error that lists the known ones."""
+        known = self.assignments()
+        if name.rstrip("/") not in known:
+            raise CourseError(f"No assignment is called '{name}'. There are: {', '.join(known)}.")
+        return name.rstrip("/")
+
+    def hidden_file(self, assignment: str) -> Path:
+        return self.private / "cases" / f"{assignment}.json"
+
+    @contextmanager
+    def lock(self, waiting: Callable[[str], None] = print) -> Iterator[None]:
+        """Be the only command that writes to this course. A killed holder frees the lock."""
+        from filelock import FileLock, Timeout
+
+        self.private.mkdir(mode=0o700, exist_ok=True)
+        ignore = self.private / ".gitignore"
+        if not ignore.exists():
+            ignore.write_text("*\n")
+        lock = FileLock(self.private / "lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            waiting("Waiting for another command that is writing to this course...")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,1 @@
+"""Widgets that let a reader move an idea, one module each."""

@@ -1,0 +1,53 @@
+"""The language of what a student reads. It belongs to the course, not to the machine."""
+
+from __future__ import annotations
+
+import gettext
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "fr")
+LANGUAGE_FILE = "language.txt"
+_HERE = Path(__file__).parent
+_chosen: str | None = None
+
+
+def set_language(code: str | None) -> None:
+    """Use this language from now on; with None, look for the course's again."""
+    global _chosen
+    _chosen = code
+
+
+def language_of(folder: Path) -> str:
+    """The language that an enclosing course or kit names, else that of the installed kit."""
+    for place in (folder, *folder.parents, _HERE):
+        if (place / LANGUAGE_FILE).is_file():
+            return (place / LANGUAGE_FILE).read_text("utf-8-sig").strip().lower()
+    return "en"
+
+
+def language() -> str:
+    """The code of the language in use."""
+    if _chosen is None:
+        set_language(language_of(Path.cwd()))
+    return str(_chosen)
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation("messages", _HERE / "locale", [code], fallback=True)
+
+
+def _(message: str) -> str:
+    """Translate a message. Call it when the text is shown, never at import."""
+    return _catalogue(language()).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    """Translate a message that depends on a count."""
+    return _catalogue(language()).ngettext(singular, plural, count)
+
+
+def N_(message: str) -> str:
+    """Mark a message for the catalogue; `_` translates it later."""
+    return message

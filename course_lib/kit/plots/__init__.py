@@ -1,0 +1,1 @@
+"""Figures for lessons and experiments, one module a topic."""

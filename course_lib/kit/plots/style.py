@@ -1,0 +1,11 @@
+"""The colours of every figure: Okabe and Ito's palette, which colour-blind readers tell apart."""
+
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+YELLOW = "#F0E442"
+GREY = "#666666"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#000000", YELLOW)
