@@ -1,0 +1,30 @@
+"""A progress bar for long loops in a notebook. It needs no widget."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import TypeVar
+
+from IPython.display import display
+
+T = TypeVar("T")
+
+
+def progress(items: Iterable[T], label: str = "") -> Iterator[T]:
+    """Go through `items`, as in `for eta in progress(etas, "Training")`, and show how far."""
+    todo = list(items)
+
+    def bar(done: int) -> dict[str, str]:
+        text = f"{label} {done}/{len(todo)}"
+        meter = f'<progress value="{done}" max="{len(todo)}"></progress>'
+        return {"text/plain": text, "text/html": f"{meter} {escape(text)}"}
+
+    handle = display(bar(0), raw=True, display_id=True)
+    shown = time.monotonic()
+    for done, item in enumerate(todo, 1):
+        yield item
+        if handle and (done == len(todo) or time.monotonic() - shown > 0.2):
+            handle.update(bar(done), raw=True)
+            shown = time.monotonic()
