@@ -1,0 +1,318 @@
+"""What every explorer shares: controls, one figure, a read-out, and a student's function at work.
+
+An explorer builds its artists once, then changes them in `draw`, which returns the read-out:
+
+    def explore_square(square: Callable | None = None) -> Explorer:
+        explorer = Explorer("square", _("A number and its square"))
+        x = explorer.slider(_("Number"), 2, low=-3, high=3, step=0.1)
+        (axes,) = explorer.axes()
+        axes.set(xlim=(-3, 3), ylim=(0, 9), xlabel=_("number"), ylabel=_("square"))
+        (dot,) = axes.plot([], [], "o")
+        explorer.moving(dot)  # Axes and ticks are now painted once: several times faster.
+
+        def draw() -> str:
+            y = x.value**2 if square is None else call(square, "square", x.value, shape=())
+            dot.set_data([x.value], [y])
+            return _("The square is {y:.2f}.").format(y=y)
+
+        return explorer.show(draw)
+
+`show` displays the explorer itself, so the call also works under an `if`. A test moves
+`explorer.controls["Number"].value` and reads `explorer.text`, `.problem` and `.png`. On the page,
+the classes are `course-explorer`, `course-explorer-square`, `course-picture`, `course-readout`
+and `course-problem`.
+
+Drawing is synchronous on purpose: the page sends a control's next value only once the kernel has
+dealt with the last, so the moves made meanwhile are dropped and never queue up.
+"""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any, TypeVar
+
+import ipywidgets as widgets
+import numpy as np
+from IPython.display import display
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.image import imsave
+
+from course_lib.kit import calls
+from course_lib.kit.i18n import _
+
+W = TypeVar("W", bound=widgets.Widget)
+
+WIDTH = 8.0  # Inches: 768 pixels on the page, which fits beside the file browser at 1280.
+PAGE_DPI = 96
+DPI = 120
+SECONDS = 2.0
+
+_STYLE = """<style>
+.course-explorer { max-width: 794px; padding: 8px 12px; border-radius: 6px;
+  border: 1px solid var(--jp-border-color1, #bbb); }
+.course-explorer .widget-html-content { line-height: 1.5; }
+.course-controls { flex-flow: row wrap; column-gap: 12px; align-items: center; }
+.course-controls > .widget-inline-hbox { width: 370px; }
+.course-controls > .widget-inline-hbox > .widget-label { width: 150px; text-align: left;
+  white-space: normal; line-height: 1.1; align-self: center; }
+.course-controls .widget-readout { min-width: 52px; max-width: 52px; }
+.course-controls > .widget-button { width: auto; }
+.course-explorer :focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important; }
+.course-picture { max-width: 100%; height: auto; margin: 6px 0; border-radius: 4px; }
+.course-faded .course-picture { opacity: 0.35; }
+.course-readout { font-variant-numeric: tabular-nums; }
+.course-problem p { margin: 4px 0; padding: 6px 10px; border-left: 4px solid #E69F00;
+  background: rgba(230, 159, 0, 0.15); }
+</style>"""
+
+
+class Problem(Exception):
+    """Raised in `draw` or in a button's action: its text is shown in the widget."""
+
+
+def call(
+    function: object,
+    name: str,
+    *arguments: Any,
+    shape: tuple[int, ...],
+    finite: bool = True,
+    seconds: float = SECONDS,
+) -> Any:
+    """What a student's function gives for copies of `arguments`, or else a `Problem`.
+
+    The result is a float where `shape` is `()`, and otherwise a float array of that shape.
+    """
+    if not callable(function):
+        text = _("This explorer needs your function {name}. Run the cell that defines it.")
+        raise Problem(text.format(name=name))
+    copies = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
+    try:
+        with calls.time_limit(seconds), np.errstate(all="ignore"):
+            result = function(*copies)
+    except NotImplementedError:
+        text = _("{name} is not written yet. Write it, run its cell, then run this cell again.")
+        raise Problem(text.format(name=name)) from None
+    except calls.TooSlow:
+        text = _("{name} was stopped because it ran for too long. Does one of its loops never end?")
+        raise Problem(text.format(name=name)) from None
+    except (Exception, SystemExit) as error:
+        text = _("{name} stopped with an error: {error}")
+        cause = f"{type(error).__name__}: {error}"[:300]
+        raise Problem(text.format(name=name, error=cause)) from None
+    return _numbers(result, name, shape, finite)
+
+
+def _numbers(result: object, name: str, shape: tuple[int, ...], finite: bool) -> Any:
+    if result is None:
+        raise Problem(_("{name} returned nothing. Is its return missing?").format(name=name))
+    try:
+        values = np.asarray(result).astype(float, casting="same_kind")
+    except (TypeError, ValueError):
+        text = _("{name} should return numbers, but it returned something else ({kind}).")
+        raise Problem(text.format(name=name, kind=type(result).__name__)) from None
+    if values.shape != shape:
+        text = (
+            _("{name} should return shape {expected}, but it returned shape {obtained}.")
+            if shape
+            else _("{name} should return one number, but it returned shape {obtained}.")
+        )
+        raise Problem(text.format(name=name, expected=shape, obtained=values.shape))
+    if finite and not np.isfinite(values).all():
+        raise Problem(_("{name} returned nan or inf for these settings.").format(name=name))
+    return values if shape else float(values)
+
+
+class Explorer:
+    """A title, controls, a picture and a read-out, from top to bottom.
+
+    The figure is unknown to pyplot and opaque, so it neither piles up nor depends on the theme.
+    With `height=0` there is no picture.
+    """
+
+    def __init__(self, name: str, title: str, height: float = 3.2, width: float = WIDTH) -> None:
+        self.title = title
+        self.figure = Figure((width, height or 1), DPI, facecolor="white", layout="none")
+        self.controls: dict[str, Any] = {}
+        self.text = ""
+        self.problem = ""
+        self.png = b""
+        self.picture = widgets.Image(format="png", width=round(width * PAGE_DPI))
+        self.picture.add_class("course-picture")
+        self._canvas = FigureCanvasAgg(self.figure)
+        self._has_picture = height > 0
+        self._moving: list[Artist] = []
+        self._background: Any = None
+        self._draw: Callable[[], str] | None = None
+        self._held = False
+        self._rows = widgets.VBox()
+        self._readout = widgets.HTML().add_class("course-readout")
+        self._problem = widgets.HTML().add_class("course-problem")
+        self.widget = widgets.VBox().add_class("course-explorer")
+        self.widget.add_class(f"course-explorer-{name}")
+        self.row()
+
+    def row(self) -> None:
+        """Start a new line of controls. A line holds two sliders, and wraps by itself."""
+        self._rows.children += (widgets.Box().add_class("course-controls"),)
+
+    def add(self, label: str, control: W, watch: str | None = "value") -> W:
+        """Place any widget among the controls, and redraw when its trait `watch` changes."""
+        self._rows.children[-1].children += (control,)
+        return self.watch(label, control, watch)
+
+    def watch(self, label: str, control: W, trait: str | None = "value") -> W:
+        """Like `add`, for a widget that is placed elsewhere: see `body` in `show`."""
+        self.controls[label] = control
+        if trait:
+            control.observe(lambda change: self.refresh(), trait)
+        return control
+
+    def slider(
+        self, label: str, value: float, low: float, high: float, step: float = 1, digits: int = 1
+    ) -> Any:
+        """A slider: of whole numbers where `step` is an int, else shown with `digits` decimals."""
+        settings = {"value": value, "min": low, "max": high, "step": step, "description": label}
+        if isinstance(step, int):
+            return self.add(label, widgets.IntSlider(**settings))
+        return self.add(label, widgets.FloatSlider(readout_format=f".{digits}f", **settings))
+
+    def steps(self, label: str, value: float, values: Sequence[float]) -> Any:
+        """A slider over unevenly spaced values, such as learning rates."""
+        options = [(f"{each:g}", each) for each in values]
+        return self.add(
+            label, widgets.SelectionSlider(options=options, value=value, description=label)
+        )
+
+    def choice(self, label: str, options: Mapping[str, Any]) -> Any:
+        """A drop-down list from shown texts to values. It starts on the first."""
+        return self.add(label, widgets.Dropdown(options=list(options.items()), description=label))
+
+    def checkbox(self, label: str, value: bool = False) -> Any:
+        """A box to tick."""
+        return self.add(label, widgets.Checkbox(value, description=label, indent=False))
+
+    def button(self, label: str, action: Callable[[], object]) -> Any:
+        """A button. Its action may set any number of controls: one redraw follows."""
+
+        def press(button: widgets.Button) -> None:
+            with self.together():
+                action()
+
+        button = widgets.Button(description=label)
+        button.on_click(press)
+        return self.add(label, button, watch=None)
+
+    def axes(self, *widths: float, left: float = 0.08, gap: float = 0.3) -> list[Axes]:
+        """Axes side by side, of these relative widths, with room for titles and labels."""
+        height = self.figure.get_figheight()
+        margins = {"left": left, "right": 0.98, "bottom": 0.55 / height, "top": 1 - 0.35 / height}
+        grid = self.figure.add_gridspec(
+            1, len(widths) or 1, width_ratios=widths or None, wspace=gap, **margins
+        )
+        panels = [self.figure.add_subplot(place) for place in grid]
+        for panel in panels:
+            panel.spines[["top", "right"]].set_visible(False)
+        return panels
+
+    def moving(self, *artists: Artist) -> None:
+        """Name all that `draw` changes. The rest is then painted once, beneath them."""
+        for artist in artists:
+            artist.set_animated(True)
+        self._moving += artists
+
+    def repaint(self) -> None:
+        """Call this in `draw` after changing something that is not `moving`, such as a limit."""
+        self._background = None
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Change several things, then redraw once. A `Problem` raised inside is shown."""
+        held, self._held = self._held, True
+        try:
+            yield
+        except Problem as problem:
+            if held:
+                raise
+            self._say("", str(problem))
+            return
+        finally:
+            self._held = held
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Run `draw` and show what it gives. Controls that `draw` sets cause no second redraw."""
+        if self._draw is None or self._held:
+            return
+        self._held = True
+        try:
+            with np.errstate(all="ignore"):
+                text = self._draw()
+                self._paint()
+            self._say(text, "")
+        except Problem as problem:
+            if not self.png:
+                self._paint()
+            self._say("", str(problem))
+        finally:
+            self._held = False
+
+    def show(self, draw: Callable[[], str], body: widgets.Widget | None = None) -> Explorer:
+        """Draw and display. `draw` returns the read-out: plain text, of one line or several.
+
+        `body` takes the picture's place, as in `HBox([canvas, explorer.picture])`.
+        """
+        self._draw = draw
+        self.refresh()
+        heading = widgets.HTML(f"{_STYLE}<b>{escape(self.title)}</b>")
+        middle = [body] if body is not None else [self.picture] if self._has_picture else []
+        self.widget.children = (heading, self._rows, *middle, self._problem, self._readout)
+        display(self.bundle(), raw=True)
+        return self
+
+    def bundle(self) -> dict[str, Any]:
+        """The widget, with a still picture and a text for viewers that cannot show widgets."""
+        said = self.problem or self.text
+        note = _("This is a still picture. Run the cell in JupyterLab to move it.")
+        still = f"<p><b>{escape(self.title)}</b></p>"
+        if self.png:
+            source = "data:image/png;base64," + base64.b64encode(self.png).decode()
+            still += f'<img src="{source}" width="{self.picture.width}" alt="{escape(said)}">'
+        return {
+            **self.widget._repr_mimebundle_(),
+            "text/html": f"{still}<p>{_lines(said)}</p><p><i>{escape(note)}</i></p>",
+            "text/plain": f"{self.title}\n{said}",
+        }
+
+    def _ipython_display_(self) -> None:
+        """`show` has displayed it: as a cell's last value, it is not displayed again."""
+
+    def _paint(self) -> None:
+        if not self._has_picture:
+            return
+        if self._background is None or not self._moving:
+            self._canvas.draw()
+            self._background = self._canvas.copy_from_bbox(self.figure.bbox)
+        else:
+            self._canvas.restore_region(self._background)
+        for artist in sorted(self._moving, key=Artist.get_zorder):
+            self.figure.draw_artist(artist)
+        file = io.BytesIO()
+        imsave(file, self._canvas.buffer_rgba(), format="png", pil_kwargs={"compress_level": 1})
+        self.png = self.picture.value = file.getvalue()
+
+    def _say(self, text: str, problem: str) -> None:
+        self.text, self.problem = text, problem
+        self._readout.value = f'<div role="status">{_lines(text)}</div>'
+        self._problem.value = f'<p role="alert">{_lines(problem)}</p>' if problem else ""
+        (self.widget.add_class if problem else self.widget.remove_class)("course-faded")
+
+
+def _lines(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
