@@ -1,1 +1,5 @@
-"""All that a student gets."""
+"""All that a student gets: the self-check, the data, plots, explorers and practice quizzes."""
+
+from course_lib.kit.selfcheck import check, ready
+
+__all__ = ["check", "ready"]

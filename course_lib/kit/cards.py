@@ -1,0 +1,117 @@
+"""The card that tells a student how an answer fared: HTML for any theme, and plain text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from course_lib.kit.plots.style import GREEN, ORANGE, SKY
+from course_lib.kit.values import Opaque, as_numbers
+
+# Text keeps the page's own colour and tints are translucent, so that any theme suits them.
+_TONES = {"good": (GREEN, "✓"), "waiting": (SKY, "…"), "mend": (ORANGE, "✗")}
+_FONT = "font-family:var(--jp-code-font-family,monospace);font-size:13px;color:inherit"
+_LONGEST = 700
+
+
+@dataclass
+class Row:
+    """A labelled value."""
+
+    label: str
+    text: str
+    picture: str = ""  # SVG
+
+
+@dataclass
+class Card:
+    """A title, then paragraphs, lists of rows, and pairs of rows that stand side by side."""
+
+    tone: str
+    title: str
+    blocks: list[str | list[Row] | tuple[Row, Row]] = field(default_factory=list)
+    state: str = ""
+
+    def text(self) -> str:
+        lines = [f"{_TONES[self.tone][1]} {self.title}"]
+        for block in self.blocks:
+            if isinstance(block, str):
+                lines.append(block)
+                continue
+            for row in block:
+                joint = "\n    " if "\n" in row.text else " "
+                lines.append(f"  {row.label}{joint}" + row.text.replace("\n", "\n    "))
+        return "\n".join(lines)
+
+    def html(self) -> str:
+        colour, sign = _TONES[self.tone]
+        return (
+            f'<div class="course-card" data-state="{self.state}" role="status" style="'
+            f"border-left:4px solid {colour};background:{colour}1f;border-radius:4px;"
+            'padding:10px 14px;margin:4px 0;max-width:52em;line-height:1.5;overflow-x:auto">'
+            f'<div style="font-weight:600">{sign} {prose(self.title)}</div>'
+            f"{''.join(map(_block, self.blocks))}</div>"
+        )
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": self.text(), "text/html": self.html()}
+
+
+def prose(text: str) -> str:
+    """Plain text as HTML, with what stands between backticks set as code."""
+    style = f"{_FONT};background:#8882;padding:1px 4px;border-radius:3px"
+    return re.sub(r"`([^`]+)`", rf'<code style="{style}">\1</code>', escape(text))
+
+
+def _block(block: str | list[Row] | tuple[Row, Row]) -> str:
+    if isinstance(block, str):
+        return f'<div style="margin-top:6px">{prose(block)}</div>'
+    cells = []
+    for row in block:
+        picture = f'<div style="margin:4px 0">{row.picture}</div>' if row.picture else ""
+        label = f'<div style="opacity:.8">{prose(row.label)}</div>'
+        value = f'<div style="{_FONT};white-space:pre">{escape(row.text)}</div>'
+        cells.append(
+            label + value if isinstance(block, list) else f"<div>{label}{picture}{value}</div>"
+        )
+    if isinstance(block, list):
+        layout = (
+            "display:grid;grid-template-columns:max-content auto;gap:2px 10px;align-items:baseline"
+        )
+    else:
+        layout = "display:flex;flex-wrap:wrap;gap:6px 36px"
+    return f'<div style="{layout};margin:6px 0 0 14px">{"".join(cells)}</div>'
+
+
+def show(value: Any, digits: int = 6) -> str:
+    """A plain value as a student would write it, cut short if it is long."""
+    if isinstance(value, Opaque):
+        return f"<{value.kind}>"
+    if isinstance(value, bool):
+        return str(value)
+    if isinstance(value, str):
+        text = (
+            "\n".join(f"│{line}│" for line in value.split("\n")) if "\n" in value else repr(value)
+        )
+    elif not isinstance(value, tuple) and (numbers := as_numbers(value)) is not None:
+        every = [f"{number + 0.0:.{digits}g}" for number in numbers.ravel()[:200]]
+        width = max(map(len, every), default=0) if numbers.ndim > 1 else 0
+        text = np.array2string(
+            numbers,
+            separator=", ",
+            threshold=80,
+            max_line_width=80,
+            formatter={"all": lambda number: f"{number + 0.0:>{width}.{digits}g}"},
+        )
+    elif isinstance(value, (list, tuple)):
+        parts = [show(part, digits) for part in value[:20]]
+        joined = (",\n" if any("\n" in part for part in parts) else ", ").join(parts)
+        brackets = "()" if isinstance(value, tuple) else "[]"
+        text = brackets[0] + joined.replace("\n", "\n ") + brackets[1]
+    else:
+        text = repr(value)
+    return text if len(text) <= _LONGEST else text[:_LONGEST] + " …"

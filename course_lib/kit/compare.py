@@ -1,0 +1,143 @@
+"""The one comparator: for the self-check, the marks and the naming of mistakes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course_lib.kit.cases import Accuracy, Between, OneOf, Outcome, Raises, Uniform
+from course_lib.kit.values import as_numbers
+
+_ENOUGH_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How a result departs from what was expected."""
+
+    kind: str
+    expected: Any = None
+    obtained: Any = None
+    position: tuple[int, ...] = ()
+    part: int | None = None  # which part of a result such as `(w, updates)`
+
+
+def compare(expected: Any, obtained: Any, tolerance: float = 1e-9) -> Difference | None:
+    """None if two plain values agree. Shape comes first; containers and dtypes do not count."""
+    if isinstance(expected, OneOf):
+        found = [compare(value, obtained, tolerance) for value in expected.values]
+        return found[0] if all(found) else None
+    if isinstance(expected, Between):
+        number = as_numbers(obtained)
+        if number is None or number.ndim:
+            return Difference("type")
+        return None if expected.low <= number <= expected.high else Difference("other")
+    if isinstance(expected, str):
+        if not isinstance(obtained, str):
+            return Difference("type")
+        return None if _lines(expected) == _lines(obtained) else Difference("other")
+    if isinstance(expected, dict):
+        if not isinstance(obtained, dict) or expected.keys() != obtained.keys():
+            return Difference("type")
+        same = not any(compare(expected[key], obtained[key], tolerance) for key in expected)
+        return None if same else Difference("other")
+    wanted, got = as_numbers(expected), as_numbers(obtained)
+    if wanted is not None and got is not None and not isinstance(expected, tuple):
+        return _compare_arrays(wanted, got, tolerance)
+    if isinstance(expected, (list, tuple)):
+        return _compare_parts(expected, obtained, tolerance)
+    return None if wanted is None and got is None and expected == obtained else Difference("type")
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.rstrip().splitlines()]
+
+
+def _compare_arrays(wanted: np.ndarray, got: np.ndarray, tolerance: float) -> Difference | None:
+    if wanted.shape != got.shape:
+        return Difference("shape", wanted.shape, got.shape)
+    with np.errstate(all="ignore"):
+        wrong = ~np.isclose(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True)
+    if not wrong.any():
+        return None
+    at = tuple(int(i) for i in np.unravel_index(np.argmax(wrong), wrong.shape))
+    return Difference("value", float(wanted[at]), float(got[at]), at)
+
+
+def _compare_parts(expected: Any, obtained: Any, tolerance: float) -> Difference | None:
+    if not isinstance(obtained, (list, tuple, np.ndarray)) or len(obtained) != len(expected):
+        return Difference("parts", len(expected))
+    for part, (wanted, got) in enumerate(zip(expected, obtained, strict=True)):
+        if found := compare(wanted, got, tolerance):
+            return Difference(found.kind, found.expected, found.obtained, found.position, part)
+    return None
+
+
+def examine(expected: Any, outcome: Outcome, tolerance: float) -> Difference | None:
+    """None if a call did what its case expects."""
+    if isinstance(expected, Raises) and outcome.failure in ("", "error"):
+        return None if expected.error in outcome.errors else Difference("raise")
+    if outcome.failure:
+        return Difference(outcome.failure)
+    if isinstance(expected, Uniform):
+        return _examine_draws(expected, outcome)
+    if isinstance(expected, Accuracy):
+        labels, given = np.asarray(expected.labels), as_numbers(outcome.value)
+        if given is None or given.shape != labels.shape:
+            return Difference("type")
+        share = float(np.mean(given == labels))
+        return None if share >= expected.at_least else Difference("accuracy", obtained=share)
+    return compare(expected, outcome.value, tolerance)
+
+
+def _examine_draws(expected: Uniform, outcome: Outcome) -> Difference | None:
+    draws = as_numbers(outcome.value)
+    shape = tuple(int(side) for side in np.atleast_1d(expected.shape))
+    width = expected.high - expected.low
+    if draws is None:
+        return Difference("type")
+    if draws.shape != shape:
+        return Difference("shape", shape, draws.shape)
+    if width and draws.size > 1 and draws.min() == draws.max():
+        return Difference("constant")
+    if width and not outcome.seeded:
+        return Difference("unseeded")
+    if not np.all(draws >= expected.low):
+        return Difference("below")
+    if not np.all(draws <= expected.high):
+        return Difference("above")
+    if width and draws.size >= _ENOUGH_DRAWS:
+        # Honest draws break these bounds less than once in ten million cases.
+        ranks = np.sort((draws.ravel() - expected.low) / width)
+        gap = np.abs(ranks - (np.arange(ranks.size) + 0.5) / ranks.size).max()
+        repeated = np.unique(ranks).size < 0.9 * ranks.size
+        if gap > 3 / ranks.size**0.5 or ranks[-1] < 1 - 20 / ranks.size or repeated:
+            return Difference("spread")
+    return None
+
+
+def trace(expected: Any, outcome: Outcome, tolerance: float) -> Outcome:
+    """The part of an outcome by which a mistake is known."""
+    if outcome.failure == "error":
+        return Outcome(failure="error", errors=outcome.errors, message=outcome.message)
+    if outcome.failure:
+        return Outcome(failure=outcome.failure)
+    if isinstance(expected, Uniform):  # the same mistake can make other draws
+        found = examine(expected, outcome, tolerance)
+        return Outcome(f"{found.kind} {found.obtained}" if found else "", changed=outcome.changed)
+    return Outcome(outcome.value, changed=outcome.changed)
+
+
+def alike(expected: Any, known: Outcome, outcome: Outcome, tolerance: float) -> bool:
+    """Does this outcome repeat the trace of a known mistake?"""
+    seen = trace(expected, outcome, tolerance)
+    if isinstance(expected, Raises) and expected.error in known.errors:
+        return expected.error in seen.errors  # rightly raised, in whatever words
+    return (
+        (known.failure, known.errors[:1], known.message)
+        == (seen.failure, seen.errors[:1], seen.message)
+        and set(known.changed) <= set(seen.changed)
+        and compare(known.value, seen.value, tolerance) is None
+    )

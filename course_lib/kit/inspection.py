@@ -1,0 +1,101 @@
+"""What can be told of a student's function without calling it."""
+
+from __future__ import annotations
+
+import dis
+import inspect
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+READY_MADE = (
+    "scipy",
+    "sklearn",
+    "skimage",
+    "torch",
+    "tensorflow",
+    "keras",
+    "jax",
+    "course_lib.reference",
+)
+
+
+@dataclass
+class Look:
+    """A function, seen from outside."""
+
+    exists: bool = False
+    callable: bool = False
+    parameters: list[str] = field(default_factory=list)
+    least: int = 0  # arguments that it must have
+    most: int = 99
+    uses: list[str] = field(default_factory=list)  # the student's functions that it calls on
+    library: str = ""  # a library that does the work in its place
+
+
+def look_at(names: dict[str, Any], name: str) -> Look:
+    function = names.get(name)
+    if not callable(function):
+        return Look(exists=name in names)
+    look = Look(exists=True, callable=True)
+    _follow(function, names, look, set())
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):  # written in C
+        return look
+    positional = [p for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    look.parameters = [p.name for p in positional]
+    look.least = sum(p.default is p.empty for p in positional)
+    if not any(p.kind == p.VAR_POSITIONAL for p in parameters):
+        look.most = len(positional)
+    return look
+
+
+def _follow(thing: Any, names: dict[str, Any], look: Look, seen: set[int]) -> None:
+    """Go through all that a function refers to, and through the student's helpers in turn."""
+    if id(thing) in seen:
+        return
+    seen.add(id(thing))
+    look.library = look.library or _library(_home(thing))
+    for wrapper in ("__wrapped__", "func", "pyfunc"):  # decorators, partial, np.vectorize
+        if callable(thing) and not inspect.isclass(thing) and hasattr(thing, wrapper):
+            _follow(getattr(thing, wrapper), names, look, seen)
+    if not inspect.isfunction(thing) or thing.__globals__ is not names:
+        return
+    for held in (*(thing.__defaults__ or ()), *inspect.getclosurevars(thing).nonlocals.values()):
+        _follow(held, names, look, seen)
+    for step in _instructions(thing.__code__):
+        text = step.argval if isinstance(step.argval, str) else ""
+        if step.opname in ("IMPORT_NAME", "LOAD_CONST") and text != thing.__doc__:
+            look.library = look.library or _library(text)
+        elif step.opname == "LOAD_GLOBAL" and text in names:
+            if inspect.isfunction(names[text]) and text not in look.uses:
+                look.uses.append(text)
+            _follow(names[text], names, look, seen)
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+
+
+def _home(thing: Any) -> str:
+    """The module that something comes from."""
+    if isinstance(thing, ModuleType):
+        return thing.__name__
+    if isinstance(thing, np.ufunc):  # SciPy's ufuncs do not name their module
+        special = getattr(sys.modules.get("scipy.special"), thing.__name__, None)
+        return "scipy" if special is thing else "numpy"
+    return str(getattr(thing, "__module__", "")) if callable(thing) else ""
+
+
+def _library(module: str) -> str:
+    if " " in module:  # a sentence, not a name
+        return ""
+    return next((name for name in READY_MADE if f"{module}.".startswith(f"{name}.")), "")

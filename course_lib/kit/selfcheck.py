@@ -1,0 +1,124 @@
+"""`check` and `ready`: what a student calls in a notebook. Neither ever raises."""
+
+from __future__ import annotations
+
+import sys
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+
+from course_lib.kit import cases, typed
+from course_lib.kit.calls import Namespace
+from course_lib.kit.cards import Card, Row, show
+from course_lib.kit.cases import Exercise, Frozen, Quiz
+from course_lib.kit.explain import explain
+from course_lib.kit.i18n import _
+from course_lib.kit.verdict import State, Verdict, judge
+
+_UNUSABLE = (State.NOT_ATTEMPTED, State.BLOCKED, State.PRINTED, State.TOO_SLOW)
+
+
+def check(*exercises: Any) -> None:
+    """Try your answers on the public cases, as in `check("mse")`, and show how they fare."""
+    names = sys._getframe(1).f_globals
+    for exercise in exercises:
+        name = exercise if isinstance(exercise, str) else getattr(exercise, "__name__", "?")
+        display(card_for(name, names, _public()))
+
+
+def ready(*needed: str) -> bool:
+    """Can an experiment that uses these functions and variables run? If not, say why."""
+    names, frozen = sys._getframe(1).f_globals, _public()
+    missing, doubtful = [], []
+    for name in needed:
+        exercise = frozen.get(name)
+        if isinstance(exercise, Exercise):
+            verdict = judge(exercise, Namespace(names))
+            if verdict.state is State.RIGHT:
+                continue
+            runs = any(o.value is not None for o in verdict.outcomes)
+            usable = verdict.state is State.LIBRARY or (runs and verdict.state not in _UNUSABLE)
+            (doubtful if usable else missing).append(f"`{name}`")
+        elif names.get(name) is None:
+            missing.append(f"`{name}`")
+    if missing:
+        text = _("It needs {names}. Finish and run the cells above, then run this one again.")
+        advice = text.format(names=", ".join(missing))
+        display(Card("waiting", _("This experiment cannot run yet"), [advice], "waiting"))
+    elif doubtful:
+        advice = _("The self-check does not pass yet for {names}.").format(
+            names=", ".join(doubtful)
+        )
+        display(Card("mend", _("These results may mislead you"), [advice], "doubtful"))
+    return not missing
+
+
+def card_for(name: str, names: dict[str, Any], frozen: Frozen) -> Card:
+    """The self-check of one exercise, on the answers that `names` holds."""
+    exercise = frozen.get(name)
+    if isinstance(exercise, Quiz):
+        return _quiz_card(exercise, Namespace(names))
+    if exercise is not None:
+        return explain(_diagnose(exercise, Namespace(names), frozen))
+    if frozen:
+        advice = _("This notebook checks: {names}.").format(names=", ".join(frozen))
+    else:
+        advice = _(
+            "Keep the notebook in its folder, beside the file `checks.json` that came with it."
+        )
+    title = _("No self-check was found for `{name}`").format(name=name)
+    return Card("waiting", title, [advice], "unknown")
+
+
+def _diagnose(exercise: Exercise, answers: Namespace, frozen: Frozen) -> Verdict:
+    verdict = judge(exercise, answers)
+    if verdict.state in (State.MISTAKE, State.WRONG, State.ERROR, State.CHANGED):
+        for name, other in frozen.items():
+            used = name in exercise.needs and name in verdict.look.uses
+            if used and isinstance(other, Exercise) and judge(other, answers).share < 1:
+                verdict.fix_first = name
+                if verdict.state is State.MISTAKE:  # the hint may belong to the other function
+                    verdict.state = State.WRONG if verdict.difference else State.CHANGED
+                break
+    return verdict
+
+
+def _quiz_card(quiz: Quiz, answers: Namespace) -> Card:
+    readings = {item.name: typed.read(item, answers.value(item.name)) for item in quiz.items}
+    if all(reading.blank for reading in readings.values()):
+        advice = _("Replace each `None` with your answer, then run that cell and this one.")
+        return Card("waiting", _("Not answered yet"), [advice], State.NOT_ATTEMPTED.value)
+    card = Card("good", _("Your answers are well formed"), state="answered")
+    if rows := [Row(f"`{n}` =", show(r.value)) for n, r in readings.items() if r.value is not None]:
+        card.blocks.append(rows)
+    if blank := [f"`{name}`" for name, reading in readings.items() if reading.blank]:
+        card.tone, card.title, card.state = "waiting", _("Some answers are missing"), "partial"
+        card.blocks.append(_("Still to answer: {names}.").format(names=", ".join(blank)))
+    for name, reading in readings.items():
+        if reading.problem:
+            card.tone, card.state = "mend", State.MALFORMED.value
+            card.title = _("An answer cannot be read")
+            card.blocks.append(_("`{name}`: {problem}").format(name=name, problem=reading.problem))
+    card.blocks.append(
+        _("Only their form is checked here. Your feedback will say which are right.")
+    )
+    return card
+
+
+def _public() -> Frozen:
+    """The cases beside the notebook or, for a source notebook, those of its last release."""
+    here = Path.cwd()
+    for folder in (here, here.parent.parent / "release" / here.name):
+        path = folder / cases.PUBLIC_FILE
+        try:
+            return _load(path, path.stat().st_mtime_ns)
+        except (OSError, ValueError):
+            continue
+    return {}
+
+
+@lru_cache(maxsize=1)
+def _load(path: Path, _version: int) -> Frozen:
+    return cases.load(path)

@@ -1,0 +1,73 @@
+"""Read a typed answer as a student writes it: `True`, `"vrai"`, `0.39`, `"0,39"`, `"20 %"`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course_lib.kit.cases import Item
+from course_lib.kit.i18n import _
+from course_lib.kit.values import Opaque, as_numbers
+
+_TRUTHS = {"true": True, "vrai": True, "1": True, "false": False, "faux": False, "0": False}
+
+
+@dataclass
+class Reading:
+    """An answer as understood, or why it cannot be. Neither, for a blank."""
+
+    value: Any = None
+    problem: str = ""
+
+    @property
+    def blank(self) -> bool:
+        return self.value is None and not self.problem
+
+
+def read(item: Item, value: Any) -> Reading:
+    if isinstance(value, str):
+        value = value.strip().lower() or None
+    if value is None or (isinstance(value, Opaque) and value.kind == "ellipsis"):
+        return Reading()
+    if item.form == "truth":
+        truth = _TRUTHS.get(str(value).lower())
+        return Reading(truth, _("Write `True` or `False`.") if truth is None else "")
+    if item.form == "choice":
+        letter = value.strip("().") if isinstance(value, str) else ""
+        if len(letter) == 1 and letter in item.options:
+            return Reading(letter)
+        letters = ", ".join(f'`"{option}"`' for option in item.options)
+        return Reading(problem=_("Write one letter, in quotes: {letters}.").format(letters=letters))
+    return _read_numbers(item.size, value)
+
+
+def _read_numbers(size: int, value: Any) -> Reading:
+    if isinstance(value, (list, tuple)):
+        numbers = as_numbers([_number(part) for part in value])
+    else:
+        numbers = as_numbers(_number(value))
+    if numbers is not None and numbers.size == max(size, 1) and np.isfinite(numbers).all():
+        return Reading(numbers.ravel().tolist() if size else numbers.item())
+    if size:
+        problem = _("Write a list of {count} numbers in square brackets, with decimal points.")
+        return Reading(problem=problem.format(count=size))
+    if isinstance(value, tuple) and len(value) == 2 and all(type(part) is int for part in value):
+        problem = _(
+            "Python reads a comma as a separator, so this is a tuple of two numbers. "
+            'Use a decimal point (`1.5`), or quotes (`"1,5"`).'
+        )
+        return Reading(problem=problem)
+    return Reading(problem=_("Write one number."))
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool):
+        return None
+    if not isinstance(value, str):
+        return value
+    try:
+        return float("".join(value.split()).rstrip("%").replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
