@@ -1,0 +1,420 @@
+"""Cases and known mistakes of the lab on the perceptron.
+
+Runs use whole numbers and halves, or continuous random data: with other values, rounding decides
+whether a score is exactly 0, and two right answers can part ways.
+"""
+
+import numpy as np
+
+from course_lib.authoring import Case, Choice, Number, TrueFalse, exercise, quiz
+from course_lib.reference import perceptron
+
+CORNERS = [[1.0, 0.0, 0.0], [1.0, 0.0, 1.0], [1.0, 1.0, 0.0], [1.0, 1.0, 1.0]]
+AND = [-1, -1, -1, 1]
+OR = [-1, 1, 1, 1]
+NAND = [1, 1, 1, -1]
+XOR = [-1, 1, 1, -1]
+ZERO = [0.0, 0.0, 0.0]
+
+
+def example(rng, size):
+    return np.r_[1.0, rng.normal(size=size - 1)]
+
+
+def scoring(rng, size, sign):
+    """Random weights and an example whose score has that sign."""
+    w, x = rng.normal(size=size), example(rng, size)
+    return w * sign * np.sign(w @ x), x
+
+
+def cloud(rng, count, size):
+    """Random examples, with labels that some weights get all right."""
+    data = np.array([example(rng, size) for _ in range(count)])
+    return data, np.where(data[:, 1:] @ rng.normal(size=size - 1) > 0, 1, -1)
+
+
+@exercise(reference=perceptron.predict)
+def predict(rng):
+    yield Case("a positive score", [-1.0, 2.0, 1.0], [1.0, 1.0, 2.0], public=True)
+    yield Case("a negative score", [-4.0, 1.0, 1.0], [1.0, 1.0, 1.0], public=True)
+    yield Case("a score of exactly 0", [-2.0, 1.0, 1.0], [1.0, 1.0, 1.0], public=True)
+    yield Case("five weights", [-1.0, 0.0, 1.0, 0.0, 2.0], [1.0, 3.0, -1.0, 5.0, 1.25], public=True)
+    yield Case("weights that are all 0", ZERO, [1.0, 2.0, -3.0])
+    yield Case("on the boundary, with four weights", [3, -1, 2, 1], [1, 4, 1, -1])
+    yield Case("the bias makes it positive", [3.0, -1.0, -1.0], [1.0, 1.0, 1.0])
+    yield Case("the bias makes it negative", [-5.0, 2.0], [1.0, 2.0])
+    yield Case("a score just above 0", [-1.0, 0.5, 0.5], [1.0, 1.0, 1.0 + 2**-10])
+    yield Case("a score just below 0", [1.0, -0.5, -0.5], [1.0, 1.0, 1.0 + 2**-10])
+    yield Case("the last weight makes it positive", [-1, -1, -1, 2], [1, 1, 1, 2])
+    yield Case("the last weight makes it negative", [1, 1, 1, 2], [1, 1, 1, -2])
+    for size, sign in ((2, 1), (6, -1), (7, 1), (12, 1)):
+        yield Case(f"{size} random weights", *scoring(rng, size, sign))
+
+
+@predict.mistake("You answer 0 on the boundary, as `np.sign` does. A class is +1 or -1.")
+def sign_of_the_score(w, x):
+    return np.sign(w @ x)
+
+
+@predict.mistake("Look at a score of exactly 0: which class does the rule give it?")
+def zero_is_positive(w, x):
+    return 1 if w @ x >= 0 else -1
+
+
+@predict.mistake("You answer 1 or 0 (or True or False). What are the two labels here?")
+def one_or_zero(w, x):
+    return w @ x > 0
+
+
+@predict.mistake("This is the score. One step remains, from the score to a class.")
+def the_score(w, x):
+    return w @ x
+
+
+@predict.mistake("The bias `w[0]` is left out of your score.")
+def without_bias(w, x):
+    return perceptron.predict(w[1:], x[1:])
+
+
+@predict.mistake("The bias counts twice. What does the 1 at the start of `x` already do?")
+def bias_twice(w, x):
+    return 1 if w @ x + w[0] > 0 else -1
+
+
+@predict.mistake("You use the first three weights only. There can be any number of them.")
+def three_weights_only(w, x):
+    return 1 if w[0] * x[0] + w[1] * x[1] + w[2] * x[2] > 0 else -1
+
+
+@predict.mistake("`w * x` is an array of products, and a score is a single number.")
+def products_not_summed(w, x):
+    return 1 if w * x > 0 else -1
+
+
+@exercise(reference=perceptron.separator, picture="boundary")
+def separator(rng):
+    yield Case("where the line meets the vertical axis", [-4.0, 1.0, 2.0], 0.0, public=True)
+    yield Case("further along the same line", [-4.0, 1.0, 2.0], 1.0, public=True)
+    yield Case("a line that rises", [1.0, 3.0, -4.0], 2.0, public=True)
+    yield Case("a horizontal line", [3.0, 0.0, 2.0], 5.0)
+    yield Case("a line through the origin", [0.0, 3.0, 4.0], 2.0)
+    yield Case("a negative x1", [2.0, -3.0, 0.5], -1.0)
+    yield Case("whole numbers", [1, 2, 4], 3)
+    yield Case("a steep line", [1.0, 4.0, -0.125], 0.5)
+    for _ in range(4):
+        w = rng.uniform(0.5, 3, 3) * rng.choice([-1, 1], 3)
+        yield Case("a random line", w, rng.uniform(-1, 2))
+
+
+@separator.mistake("The sign is wrong. What happens to a term that crosses the equals sign?")
+def sign_lost(w, x1):
+    return -perceptron.separator(w, x1)
+
+
+@separator.mistake("Your line always goes through the origin. Where is `w[0]`?")
+def through_the_origin(w, x1):
+    return -w[1] * x1 / w[2]
+
+
+@separator.mistake("`w[1]` and `w[2]` have changed places. Which one multiplies x2?")
+def weights_swapped(w, x1):
+    return -(w[0] + w[2] * x1) / w[1]
+
+
+@separator.mistake("Only one of the two terms is divided. Check your parentheses.")
+def divides_one_term(w, x1):
+    return -w[0] - w[1] * x1 / w[2]
+
+
+@separator.mistake("The line slopes the wrong way. Check the sign of the term in x1.")
+def slope_reversed(w, x1):
+    return perceptron.separator(w, -x1)
+
+
+quiz(
+    "by_hand",
+    Number(
+        "after_first",
+        [0.5, -2, 0.5],
+        "The score is 1 - 2 + 3 = 2 and the label is -1, so half of (1, 2, 3) is subtracted.",
+    ),
+    Number(
+        "after_second",
+        [0.5, -2, 0.5],
+        "The score is 1.5 and the label is +1: nothing changes.",
+    ),
+)
+
+
+@exercise(reference=perceptron.update, needs=["predict"], picture="boundary")
+def update(rng):
+    w = [-2.0, 1.0, 1.0]
+    yield Case("a positive example on the wrong side", w, [1.0, 0.5, 1.0], 1, 1.0, public=True)
+    yield Case("a negative example on the wrong side", w, [1.0, 2.0, 1.0], -1, 0.5, public=True)
+    yield Case("an example on its own side", w, [1.0, 2.0, 2.0], 1, 1.0, public=True)
+    yield Case("a negative example on the boundary", w, [1.0, 1.0, 1.0], -1, 1.0, public=True)
+    yield Case("four whole weights, all 0", [0, 0, 0, 0], [1, 3, 0, -1], 1, 0.5, public=True)
+    yield Case("a positive example on the boundary", [1.0, -1.0, 2.0], [1.0, 3.0, 1.0], 1, 0.5)
+    yield Case("a negative example that scores 0", [2.0, -1.0], [1.0, 2.0], -1, 2.0)
+    yield Case("weights that are all 0", ZERO, [1.0, -2.0, 4.0], -1, 0.25)
+    yield Case("whole weights and a fractional step", [2, -1, 3], [1, 1, 3], -1, 0.25)
+    yield Case("only just on its own side", [-1.0, 0.5, 0.5], [1.0, 1.0, 1.0 + 2**-10], 1, 1.0)
+    yield Case("so wrong that one step is not enough", [-9.0, -4.0, 1.0], [1.0, 1.0, 0.0], 1, 1.0)
+    for size, y, eta in ((2, 1, 0.1), (5, -1, 0.3), (8, 1, 2.0), (3, -1, 1.0)):
+        yield Case(f"{size} weights, on the wrong side", *scoring(rng, size, -y), y, eta)
+    for size, y in ((4, 1), (6, -1)):
+        yield Case(f"{size} weights, on its own side", *scoring(rng, size, y), y, 0.5)
+
+
+@update.mistake("The weights move the wrong way. Should a positive example's score rise or fall?")
+def wrong_way(w, x, y, eta):
+    return perceptron.update(w, x, y, -eta)
+
+
+@update.mistake("A score of exactly 0 changes nothing, so weights that start at 0 never move.")
+def ignores_the_boundary(w, x, y, eta):
+    return w + eta * y * x if y * (w @ x) < 0 else w
+
+
+@update.mistake(
+    "You update when `predict` is wrong, as some books do. Our rule differs in one place: "
+    "what does it do with a negative example that is exactly on the boundary?"
+)
+def only_when_predict_is_wrong(w, x, y, eta):
+    return w + eta * y * x if perceptron.predict(w, x) != y else w
+
+
+@update.mistake("The weights move even when the example is already on its own side.")
+def always_moves(w, x, y, eta):
+    return w + eta * y * x
+
+
+@update.mistake("Your step is the same whatever `eta` is.")
+def forgets_eta(w, x, y, eta):
+    return perceptron.update(w, x, y, 1.0)
+
+
+@update.mistake("You always add the example. Which way should a negative one move the weights?")
+def forgets_the_label(w, x, y, eta):
+    return w + eta * x if y * (w @ x) <= 0 else w
+
+
+@update.mistake("The bias `w[0]` never moves. It is a weight like the others.")
+def bias_never_moves(w, x, y, eta):
+    return np.r_[w[0], perceptron.update(w, x, y, eta)[1:]]
+
+
+@update.mistake("Your step is twice too long. What is `y - prediction` worth on an error?")
+def double_step(w, x, y, eta):
+    return w + eta * (y - perceptron.predict(w, x)) * x
+
+
+@update.mistake("The decimals are lost: an array of integers cannot store them. Make a new array.")
+def truncates(w, x, y, eta):
+    return perceptron.update(w, x, y, eta).astype(w.dtype)
+
+
+@update.mistake("Nothing comes back when there is no update. What should be returned then?")
+def nothing_when_right(w, x, y, eta):
+    return w + eta * y * x if y * (w @ x) <= 0 else None
+
+
+@exercise(reference=perceptron.epoch, needs=["predict", "update"], picture="boundary")
+def epoch(rng):
+    yield Case("OR, from weights that are all 0", ZERO, CORNERS, OR, 1.0, public=True)
+    yield Case("OR, already learned", [-1.0, 2.0, 2.0], CORNERS, OR, 1.0, public=True)
+    yield Case("NAND, with eta 0.5", [0.25, 1.0, -1.0], CORNERS, NAND, 0.5, public=True)
+    line = [[1.0, 2.0], [1.0, -1.0], [1.0, 4.0]]
+    yield Case("three points on a line", [0.5, -1.0], line, [1, -1, -1], 1.0, public=True)
+    yield Case("a single example", [1.0, 1.0, 1.0], [[1.0, 2.0, 0.5]], [-1], 0.5)
+    yield Case("AND, from weights that are all 0", ZERO, CORNERS, AND, 0.5)
+    yield Case("nothing to correct", [3.0, -2.0, -2.0], CORNERS, NAND, 1.0)
+    yield Case("only the last example is wrong", [-3.0, 1.0, 1.0], CORNERS, AND, 2.0)
+    yield Case("negative examples on the boundary", [-1.0, 1.0, 2.0], CORNERS, AND, 1.0)
+    yield Case("updates that cancel out", ZERO, CORNERS, XOR, 1.0)
+    yield Case("the same example three times", [-5.0, 0.0], [[1.0, 1.0]] * 3, [1, 1, 1], 1.0)
+    for count, size, eta in ((7, 2, 0.3), (9, 3, 1.0), (5, 8, 0.1), (12, 5, 0.5)):
+        data, labels = cloud(rng, count, size)
+        w = -labels[0] * data[0]  # wrong on the first example
+        yield Case(f"{count} examples of size {size}", w, data, labels, eta)
+
+
+@epoch.mistake("Only the first example is seen. How far is your `return` indented?")
+def returns_in_the_loop(w, data, labels, eta):
+    return perceptron.epoch(w, data[:1], labels[:1], eta)
+
+
+@epoch.mistake("The last example is never seen. Where does your loop stop?")
+def skips_the_last(w, data, labels, eta):
+    return perceptron.epoch(w, data[:-1], labels[:-1], eta)
+
+
+@epoch.mistake("Every example is judged with the starting weights. Which should the second meet?")
+def all_at_once(w, data, labels, eta):
+    wrong = labels * (data @ w) <= 0
+    return w + eta * labels[wrong] @ data[wrong], wrong.sum()
+
+
+@epoch.mistake("The weights come back as they went in. What becomes of the result of `update`?")
+def drops_the_new_weights(w, data, labels, eta):
+    return w, np.sum(labels * (data @ w) <= 0)
+
+
+@epoch.mistake("You count the errors left at the end. Count the updates made on the way.")
+def counts_afterwards(w, data, labels, eta):
+    w, _ = perceptron.epoch(w, data, labels, eta)
+    return w, sum(perceptron.predict(w, x) != y for x, y in zip(data, labels))
+
+
+@epoch.mistake("You count every example, even those that change nothing.")
+def counts_every_example(w, data, labels, eta):
+    return perceptron.epoch(w, data, labels, eta)[0], len(data)
+
+
+@epoch.mistake(
+    "You count wrong predictions, but a negative example on the boundary is predicted rightly "
+    "and still causes an update."
+)
+def counts_wrong_predictions(w, data, labels, eta):
+    count = 0
+    for x, y in zip(data, labels):
+        count += perceptron.predict(w, x) != y
+        w = perceptron.update(w, x, y, eta)
+    return w, count
+
+
+@epoch.mistake(
+    "You let `predict` decide when to update. What does the rule do with a negative example "
+    "that is exactly on the boundary?"
+)
+def predict_decides(w, data, labels, eta):
+    count = 0
+    for x, y in zip(data, labels):
+        if perceptron.predict(w, x) != y:
+            w, count = perceptron.update(w, x, y, eta), count + 1
+    return w, count
+
+
+@epoch.mistake("The weights are right, but two things are expected back.")
+def weights_only(w, data, labels, eta):
+    return perceptron.epoch(w, data, labels, eta)[0]
+
+
+@exercise(reference=perceptron.train, needs=["predict", "update", "epoch"], picture="boundary")
+def train(rng):
+    yield Case("OR, from weights that are all 0", ZERO, CORNERS, OR, 1.0, 20, public=True)
+    yield Case("OR, already learned", [-1.0, 2.0, 2.0], CORNERS, OR, 1.0, 5, public=True)
+    yield Case("OR, with eta 0.5 and two epochs at most", ZERO, CORNERS, OR, 0.5, 2, public=True)
+    twice = [[1.0, 2.0], [1.0, 2.0]]
+    yield Case("one point with both labels", [0.0, 0.0], twice, [1, -1], 1.0, 3, public=True)
+    yield Case("NAND, with eta 0.5", [1.0, 2.0, -1.0], CORNERS, NAND, 0.5, 40)
+    yield Case("AND, with eta 2", [1.0, -3.0, 0.0], CORNERS, AND, 2.0, 40)
+    yield Case("already learned", [3.0, -2.0, -2.0], CORNERS, NAND, 1.0, 4)
+    yield Case("one epoch at most", [2.0, 1.0, 0.0], CORNERS, AND, 1.0, 1)
+    yield Case("stopped before it has learned", ZERO, CORNERS, NAND, 0.5, 4)
+    yield Case("the limit falls on the last update", [-4.0, 1.0, 1.0], CORNERS, AND, 1.0, 1)
+    yield Case("the limit falls on the clean epoch", [-4.0, 1.0, 1.0], CORNERS, AND, 1.0, 2)
+    yield Case("a negative example on the boundary", [-1.0, 1.0, 1.0], CORNERS, AND, 1.0, 30)
+    yield Case("XOR, which cannot be learned", [0.5, 1.0, -2.0], CORNERS, XOR, 1.0, 9)
+    for count, size, eta in ((6, 2, 0.3), (5, 7, 0.1), (10, 4, 0.5)):
+        data, labels = cloud(rng, count, size)
+        w = -labels[0] * data[0]  # wrong on the first example
+        yield Case(f"{count} examples of size {size}", w, data, labels, eta, 25)
+
+
+@train.mistake("The epoch without an update is missing from your list. It was run too.")
+def drops_the_zero(w, data, labels, eta, max_epochs):
+    w, updates = perceptron.train(w, data, labels, eta, max_epochs)
+    return w, [count for count in updates if count]
+
+
+@train.mistake("You go on after an epoch without an update. Nothing can change any more.")
+def never_stops_early(w, data, labels, eta, max_epochs):
+    w, updates = perceptron.train(w, data, labels, eta, max_epochs)
+    return w, updates + [0] * (max_epochs - len(updates))
+
+
+@train.mistake("Some data can never be learned. What stops your loop then?")
+def no_limit(w, data, labels, eta, max_epochs):
+    updates = []
+    while 0 not in updates[-1:]:
+        w, count = perceptron.epoch(w, data, labels, eta)
+        updates.append(count)
+    return w, updates
+
+
+@train.mistake("You can run one epoch more than `max_epochs`.")
+def one_epoch_too_many(w, data, labels, eta, max_epochs):
+    return perceptron.train(w, data, labels, eta, max_epochs + 1)
+
+
+@train.mistake("You stop when an epoch ends on the weights it began with. Was there no update?")
+def stops_on_same_weights(w, data, labels, eta, max_epochs):
+    updates = []
+    for _ in range(max_epochs):
+        before = w
+        w, count = perceptron.epoch(w, data, labels, eta)
+        updates.append(count)
+        if np.array_equal(w, before):
+            break
+    return w, updates
+
+
+@train.mistake("Every epoch starts again from the first weights. Where should the second start?")
+def starts_over(w, data, labels, eta, max_epochs):
+    w, count = perceptron.epoch(w, data, labels, eta)
+    return w, [count] * max_epochs if count else [0]
+
+
+@train.mistake("Your training is the same whatever `eta` is. Do you pass it on?")
+def eta_not_passed(w, data, labels, eta, max_epochs):
+    return perceptron.train(w, data, labels, 1.0, max_epochs)
+
+
+@train.mistake("You return how many epochs were run. A list is expected, with a count for each.")
+def number_of_epochs(w, data, labels, eta, max_epochs):
+    w, updates = perceptron.train(w, data, labels, eta, max_epochs)
+    return w, len(updates)
+
+
+quiz(
+    "and_runs",
+    Number("epochs_from_a", 11, "Twelve epochs are run, and the last one has no update."),
+    Number("epochs_from_b", 8, "Nine epochs are run, and the last one has no update."),
+    Number("epochs_from_c", 1, "One update is enough. The second epoch only confirms it."),
+    TrueFalse(
+        "same_line_from_every_start",
+        False,
+        "Many lines separate AND, and training stops at the first one that it reaches.",
+    ),
+)
+
+quiz(
+    "and_in_detail",
+    Choice(
+        "line_of_first_update",
+        "c",
+        "With w = (-1, 0, 0) every point scores -1, so none is on a boundary.",
+        options="abc",
+    ),
+    TrueFalse(
+        "an_update_can_spoil_another_point",
+        True,
+        "An update looks at one example alone: the second one spoils all three negative points.",
+    ),
+    Number(
+        "starts_that_fail",
+        0,
+        "A line can separate AND, so the perceptron converges from every start.",
+    ),
+)
+
+quiz(
+    "xnor_run",
+    Number("updates_in_last_epoch", 4, "Each of the four examples causes an update."),
+    TrueFalse(
+        "same_weights_prove_convergence",
+        False,
+        "The four updates cancel out: the weights come back, and XNOR is still not learned.",
+    ),
+)
