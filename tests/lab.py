@@ -118,7 +118,6 @@ class Lab:
             "apputils-extension/themes": {"theme": self.theme},
             "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
             "docmanager-extension/plugin": {"autosave": False},
-            "cell-toolbar-extension/plugin": {"showToolbar": False},
         }
         for plugin, values in settings.items():
             files[f"settings/@jupyterlab/{plugin}.jupyterlab-settings"] = values
@@ -167,6 +166,8 @@ class Lab:
         address = f"/lab/tree/{quote(str(path))}?reset&" if path else "/?"
         self.page.goto(f"{self.url}{address}token={self.token}")
         self.wait_for_notebook(path)
+        # It would cover the end of a cell's first line in screenshots.
+        self.page.add_style_tag(content=".jp-cell-toolbar { display: none !important; }")
         if not sidebar:
             self.page.evaluate("window.jupyterapp.shell.collapseLeft()")
 

@@ -1,0 +1,1 @@
+"""New course folders, in English or translated from the catalogues."""
