@@ -1,0 +1,85 @@
+"""Pictures of a model that learns: its curves by epoch, its weights and its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from course_lib.kit.data import SIDE
+from course_lib.kit.i18n import _
+from course_lib.kit.plots.style import BLUE, PALETTE, RED
+
+SIGNED = LinearSegmentedColormap.from_list("signed", [RED, "white", BLUE])
+_MARKERS = "os^DvPX*"  # so that colour is not alone in telling curves apart
+_PER_LINE = 5
+
+
+def show_curves(panels: Mapping[str, Mapping[str, ArrayLike]], measure: str) -> None:
+    """Plot `measure` by epoch, from epoch 1, in panels side by side that share one scale.
+
+    `panels` maps each panel's title to its curves, and those map each curve's name to its values:
+    `{"Training set": {"eta = 1": [9, 4, 2]}, "Validation set": {"eta = 1": [9, 7, 8]}}`.
+    """
+    figure = plt.figure(figsize=(2 + 4 * len(panels), 3.8), layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (title, curves) in zip(row, panels.items(), strict=True):
+        styles = zip(cycle(PALETTE), cycle(_MARKERS))
+        for (name, curve), (colour, marker) in zip(curves.items(), styles, strict=False):
+            values = np.asarray(curve, dtype=float)
+            epochs = np.arange(1, len(values) + 1)
+            axes.plot(epochs, values, color=colour, marker=marker, markersize=3.5, label=name)
+        axes.set(title=title, xlabel=_("epoch"))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.grid(alpha=0.3)
+        axes.legend()
+    row[0].set_ylabel(measure)
+    plt.show()
+
+
+def show_weights(weights: ArrayLike, titles: Iterable[object] | None = None) -> None:
+    """Draw each pixel's weight at that pixel's place. The bias, which comes first, is left out.
+
+    `weights` is a vector of 785 weights, or a matrix with one such column for each picture.
+    Without `titles`, the columns of a matrix are named after the digits.
+    """
+    matrix = np.asarray(weights, dtype=float)
+    if matrix.ndim not in (1, 2) or len(matrix) != SIDE * SIDE + 1:
+        message = _("Give 785 weights, or a matrix of 785 rows: the shape here is {shape}.")
+        raise ValueError(message.format(shape=matrix.shape))
+    pictures = matrix[1:].T.reshape(-1, SIDE, SIDE)
+    count = len(pictures)
+    if titles is None:
+        titles = [_("digit {digit}").format(digit=k) for k in range(count)] if count > 1 else [""]
+    reach = float(np.abs(pictures[np.isfinite(pictures)]).max(initial=0)) or 1.0
+    columns, lines = min(count, _PER_LINE), -(-count // _PER_LINE)
+    side = min(3.2, 9 / columns)
+    figure = plt.figure(figsize=(side * columns + 1.4, (side + 0.3) * lines), layout="constrained")
+    for index, (picture, title) in enumerate(zip(pictures, titles, strict=True), 1):
+        axes = figure.add_subplot(lines, columns, index)
+        drawn = axes.imshow(picture, cmap=SIGNED, vmin=-reach, vmax=reach)
+        axes.set(title=str(title), xticks=[], yticks=[])
+    figure.colorbar(drawn, ax=figure.axes, label=_("weight of the pixel"), shrink=0.85)
+    plt.show()
+
+
+def show_probabilities(images: ArrayLike, probabilities: ArrayLike, labels: ArrayLike) -> None:
+    """Draw a few images, each above the probabilities that a model gives to its classes."""
+    examples = list(zip(*map(np.asarray, (images, probabilities, labels)), strict=True))
+    figure = plt.figure(figsize=(2 * len(examples), 3.4), layout="constrained")
+    grid = figure.subplots(2, len(examples), squeeze=False, height_ratios=(2, 3))
+    for (picture, bars), (image, chances, label) in zip(grid.T, examples, strict=True):
+        picture.imshow(image, cmap="gray")
+        picture.set_title(_("label {label}").format(label=label), fontsize=10)
+        picture.set_axis_off()
+        classes = range(len(chances))
+        bars.bar(classes, chances, color=BLUE)
+        bars.set(xlabel=_("class"), xticks=classes, ylim=(0, 1))
+        bars.tick_params(labelsize=8)
+    grid[1, 0].set_ylabel(_("probability"))
+    plt.show()

@@ -1,0 +1,362 @@
+"""Ten digits by softmax regression: cases, known mistakes and typed answers.
+
+Scores stay small except in `infer`, and runs are short, so that right answers agree closely.
+"""
+
+import numpy as np
+
+from course_lib.authoring import (
+    Between,
+    Case,
+    Choice,
+    Number,
+    Seed,
+    Uniform,
+    exercise,
+    quiz,
+    recap,
+)
+from course_lib.reference import information, multiclass
+
+recap("entropy", "stable_softmax")
+recap("tp1-images", "binarize")
+recap("tp3-binary", "to_vector", "build_data")
+
+# One pixel and three classes.
+ZEROS = np.zeros((2, 3))
+SMALL = np.array([[1.0, 0.0, 0.0], [0.0, 2.0, -1.0]])
+
+
+def examples(rng, count, size):
+    return np.column_stack([np.ones(count), rng.normal(size=(count, size - 1))])
+
+
+@exercise(reference=multiclass.one_hot)
+def one_hot(rng):
+    yield Case("class 2 of four", 2, 4, public=True)
+    yield Case("the first of three classes", 0, 3, public=True)
+    yield Case("the digit 7", 7, 10, public=True)
+    yield Case("the digit 0", 0, 10)
+    yield Case("the digit 9", 9, 10)
+    yield Case("a single class", 0, 1)
+    yield Case("the second of two classes", 1, 2)
+    yield Case("the last of 26 letters", 25, 26)
+    for n_classes in (5, 6, 8, 13):
+        yield Case("some class", int(rng.integers(1, n_classes - 1)), n_classes)
+
+
+@one_hot.mistake("The 1 is one place too early. Classes, like indices, start at 0.")
+def one_place_early(label, n_classes):
+    return np.eye(n_classes)[label - 1]
+
+
+@one_hot.mistake("The vector always has ten entries. Which argument gives its length?")
+def always_ten(label, n_classes):
+    return np.eye(10)[label] if label < 10 else np.zeros(10)
+
+
+@one_hot.mistake("The other classes get -1, as a perceptron's labels do. Is that a probability?")
+def minus_ones(label, n_classes):
+    return 2 * multiclass.one_hot(label, n_classes) - 1
+
+
+@one_hot.mistake("The vector stops at the label. The classes after it need an entry too.")
+def stops_at_the_label(label, n_classes):
+    return multiclass.one_hot(label, label + 1)
+
+
+@exercise(reference=multiclass.infer, needs=["stable_softmax"])
+def infer(rng):
+    yield Case("weights that are all 0", ZEROS, [1.0, 1.0], public=True)
+    yield Case("a lit pixel", SMALL, [1.0, 1.0], public=True)
+    yield Case("a dark pixel, which leaves the biases", SMALL, [1.0, 0.0], public=True)
+    yield Case("a square matrix", [[0.0, 1.0], [3.0, 0.0]], [1.0, 1.0], public=True)
+    yield Case("scores of 1000 and 1001", [[0.0, 1.0], [500.0, 500.0]], [1.0, 2.0], public=True)
+    yield Case("very high scores", [[1.0, 0.0, 2.0], [900.0, 900.0, 900.0]], [1.0, 1.0])
+    yield Case("very low scores", [[1.0, 0.0, 3.0], [-999.0, -999.0, -999.0]], [1.0, 1.0])
+    yield Case(
+        "scores far apart", [[0.0, 0.0, 0.0, 1.0], [-500.0, 499.0, -500.0, 499.0]], [1.0, 2.0]
+    )
+    yield Case("a blank image", rng.normal(size=(4, 5)), [1.0, 0.0, 0.0, 0.0])
+    yield Case("binary pixels", rng.normal(size=(6, 10)), [1.0, 0.0, 1.0, 1.0, 0.0, 1.0])
+    for shape in ((4, 2), (5, 5), (3, 7), (12, 4)):
+        yield Case("random weights", rng.normal(size=shape), examples(rng, 1, shape[0])[0])
+
+
+@infer.mistake("These are the scores. What turns scores into probabilities?")
+def returns_scores(W, x):
+    return x @ W
+
+
+@infer.mistake("This is the winning class. `infer` gives a probability to every class.")
+def returns_the_class(W, x):
+    return np.argmax(x @ W)
+
+
+@infer.mistake(
+    "This is right until the scores are large, and then `exp` overflows. What can you do to all "
+    "the scores without changing their softmax?"
+)
+def overflows(W, x):
+    return np.exp(x @ W) / np.exp(x @ W).sum()
+
+
+@infer.mistake("Row 0 of `W` has no effect here. What does it hold?")
+def without_biases(W, x):
+    return information.stable_softmax(x[1:] @ W[1:])
+
+
+@infer.mistake("The biases count twice. What does the constant at the start of `x` already do?")
+def biases_twice(W, x):
+    return information.stable_softmax(x @ W + W[0])
+
+
+@infer.mistake("The product is the wrong way round. A class is a column of `W`, not a row.")
+def classes_as_rows(W, x):
+    return information.stable_softmax(W @ x)
+
+
+@exercise(reference=multiclass.init_matrix)
+def init_matrix(rng):
+    def draws(label, n_pixels, n_classes, public=False):
+        seed = Seed(int(rng.integers(10_000)))
+        expect = Uniform((n_pixels + 1, n_classes), 0, 1 / n_pixels)
+        return Case(label, n_pixels, n_classes, seed, public=public, expect=expect)
+
+    yield draws("four pixels and three classes", 4, 3, public=True)
+    yield draws("ten pixels and two classes", 10, 2, public=True)
+    yield draws("enough weights to fill the range", 2, 100, public=True)
+    yield draws("a single pixel", 1, 150)
+    yield draws("a few pixels and many classes", 3, 120)
+    for n_pixels, n_classes in ((5, 4), (20, 10), (49, 5), (100, 3), (12, 26), (784, 10)):
+        yield draws("a larger model", n_pixels, n_classes)
+
+
+@init_matrix.mistake("One row is missing. Which weights belong to no pixel?")
+def no_bias_row(n_pixels, n_classes, rng):
+    return rng.random((n_pixels, n_classes)) / n_pixels
+
+
+@init_matrix.mistake("Rows and columns are exchanged. Each class has a column.")
+def transposed(n_pixels, n_classes, rng):
+    return multiclass.init_matrix(n_pixels, n_classes, rng).T
+
+
+@init_matrix.mistake("The weights are too large. What are the draws divided by?")
+def not_divided(n_pixels, n_classes, rng):
+    return rng.random((n_pixels + 1, n_classes))
+
+
+@init_matrix.mistake(
+    "The weights are a little too small. Do you divide by the number of rows, or of pixels?"
+)
+def divided_by_rows(n_pixels, n_classes, rng):
+    return rng.random((n_pixels + 1, n_classes)) / (n_pixels + 1)
+
+
+@init_matrix.mistake(
+    "The draws do not come from the `rng` that was given, so its seed cannot repeat them. "
+    "Use neither `np.random` nor a new generator."
+)
+def own_generator(n_pixels, n_classes, rng):
+    return multiclass.init_matrix(n_pixels, n_classes, np.random.default_rng(0))
+
+
+@exercise(reference=multiclass.softmax_update, needs=["stable_softmax", "one_hot", "infer"])
+def softmax_update(rng):
+    yield Case("weights that are all 0", ZEROS, [1.0, 1.0], 2, 3.0, public=True)
+    yield Case("a dark pixel", ZEROS, [1.0, 0.0], 0, 1.5, public=True)
+    yield Case("an input of 2", ZEROS, [1.0, 2.0], 1, 0.75, public=True)
+    yield Case("an example that is already classified well", SMALL, [1.0, 1.0], 1, 1.0, public=True)
+    yield Case("a confident error", 3 * SMALL, [1.0, 1.0], 2, 0.5)
+    yield Case("a confident success", 3 * SMALL, [1.0, 1.0], 1, 0.5)
+    yield Case("a blank image", rng.normal(size=(4, 3)), [1.0, 0.0, 0.0, 0.0], 0, 0.2)
+    yield Case("binary pixels", rng.normal(size=(6, 10)), [1.0, 0.0, 1.0, 1.0, 0.0, 1.0], 9, 0.01)
+    for shape, label, eta in (
+        ((4, 2), 0, 1.0),
+        ((5, 5), 3, 0.1),
+        ((3, 7), 6, 0.3),
+        ((9, 4), 1, 0.02),
+        ((7, 12), 11, 2.0),
+    ):
+        W, x = rng.normal(size=shape) / 2, examples(rng, 1, shape[0])[0]
+        yield Case("random weights", W, x, label, eta)
+
+
+@softmax_update.mistake("The step goes the wrong way: the true class becomes less likely.")
+def wrong_way(W, x, label, eta):
+    return multiclass.softmax_update(W, x, label, -eta)
+
+
+@softmax_update.mistake("The direction is right, but the step does not depend on `eta`.")
+def ignores_eta(W, x, label, eta):
+    return multiclass.softmax_update(W, x, label, 1.0)
+
+
+@softmax_update.mistake(
+    "Nothing moves when the right class already wins. That was the perceptron's rule: does this "
+    "formula have an 'if'?"
+)
+def only_on_errors(W, x, label, eta):
+    return (
+        W
+        if (x @ W)[label] > np.delete(x @ W, label).max()
+        else multiclass.softmax_update(W, x, label, eta)
+    )
+
+
+@softmax_update.mistake("Only the true class's column moves. What should happen to its rivals?")
+def one_column(W, x, label, eta):
+    return np.where(np.arange(W.shape[1]) == label, multiclass.softmax_update(W, x, label, eta), W)
+
+
+@softmax_update.mistake("The step uses the scores where the formula has the probabilities.")
+def with_scores(W, x, label, eta):
+    return W - eta * np.outer(x, x @ W - multiclass.one_hot(label, W.shape[1]))
+
+
+@softmax_update.mistake("Row 0 does not move. The biases learn like any other weight.")
+def frozen_biases(W, x, label, eta):
+    return np.vstack([W[:1], multiclass.softmax_update(W, x, label, eta)[1:]])
+
+
+@softmax_update.mistake(
+    "The label itself is subtracted from every probability. Which vector stands for it?"
+)
+def label_as_a_number(W, x, label, eta):
+    return W - eta * np.outer(x, multiclass.infer(W, x) - label)
+
+
+@exercise(
+    reference=multiclass.softmax_epoch,
+    needs=["stable_softmax", "one_hot", "infer", "softmax_update"],
+    tolerance=1e-8,
+)
+def softmax_epoch(rng):
+    dark, lit = [1.0, 0.0], [1.0, 1.0]
+    yield Case("a single example", ZEROS, [lit], [2], 3.0, public=True)
+    yield Case("two examples", ZEROS, [dark, lit], [0, 1], 1.5, public=True)
+    yield Case("three examples", SMALL, [lit, dark, lit], [1, 2, 0], 0.5, public=True)
+    yield Case("one example, already classified well", SMALL, [lit], [1], 0.25)
+    yield Case("the same example three times", ZEROS, [lit] * 3, [1] * 3, 0.5)
+    yield Case("one image with two labels", SMALL, [lit, lit], [2, 0], 1.0)
+    for count, shape, eta in (
+        (2, (4, 2), 0.5),
+        (4, (4, 4), 0.2),
+        (5, (6, 10), 0.1),
+        (12, (5, 3), 0.02),
+        (20, (8, 5), 0.01),
+        (30, (3, 6), 0.005),
+    ):
+        labels = rng.permutation(np.arange(count) % shape[1])
+        W, data = rng.normal(size=shape) / 2, examples(rng, count, shape[0])
+        yield Case("random examples", W, data, labels, eta)
+
+
+@softmax_epoch.mistake("Only the first example is learned. Is `return` inside the loop?")
+def first_example_only(W, data, labels, eta):
+    return multiclass.softmax_update(W, data[0], labels[0], eta)
+
+
+@softmax_epoch.mistake(
+    "Only the last example leaves a trace. Which matrix should each update start from?"
+)
+def last_example_only(W, data, labels, eta):
+    return multiclass.softmax_update(W, data[-1], labels[-1], eta)
+
+
+@softmax_epoch.mistake(
+    "The weights come back as they were. What becomes of the matrix that `softmax_update` returns?"
+)
+def updates_thrown_away(W, data, labels, eta):
+    return W
+
+
+@softmax_epoch.mistake(
+    "Every step is computed from the starting weights. Each example should meet the weights that "
+    "the previous one left."
+)
+def all_at_once(W, data, labels, eta):
+    return W + sum(
+        multiclass.softmax_update(W, x, label, eta) - W for x, label in zip(data, labels)
+    )
+
+
+@exercise(reference=multiclass.classify, needs=["stable_softmax", "infer"])
+def classify(rng):
+    yield Case("a dark pixel, then a lit one", SMALL, [[1.0, 0.0], [1.0, 1.0]], public=True)
+    yield Case("a single example", SMALL, [[1.0, -2.0]], public=True)
+    inputs = [[1.0, 3.0], [1.0, 0.25], [1.0, -3.0], [1.0, 1.0]]
+    yield Case("four examples", SMALL, inputs, public=True)
+    yield Case("scores that are all negative", SMALL - [[20.0], [0.0]], inputs[::-1])
+    yield Case("one row", SMALL, [[1.0, 4.0]])
+    yield Case("close scores", SMALL / 1000, inputs[:3])
+    yield Case("the biases decide", [[0.0, 1.0, 9.0], [2.0, 1.0, 0.0]], [*inputs, [1.0, 6.0]])
+    for count, shape in ((6, (4, 2)), (7, (7, 7)), (9, (6, 10)), (15, (5, 4)), (20, (9, 12))):
+        yield Case("random examples", rng.normal(size=shape), examples(rng, count, shape[0]))
+
+
+@classify.mistake("These are all the probabilities. Each example should get one class.")
+def returns_probabilities(W, data):
+    return [multiclass.infer(W, x) for x in data]
+
+
+@classify.mistake("This is how high the best probability is. Which class has it?")
+def returns_the_maximum(W, data):
+    return [multiclass.infer(W, x).max() for x in data]
+
+
+@classify.mistake(
+    "This finds the best example for each class, not the best class for each example. Check `axis`."
+)
+def wrong_axis(W, data):
+    return np.argmax(data @ W, axis=0)
+
+
+@classify.mistake("This is one position in the whole table. Each row needs its own answer.")
+def no_axis(W, data):
+    return np.argmax(data @ W)
+
+
+quiz(
+    "by_hand",
+    Number("n_weights", 7850, "785 rows (784 pixels and the biases) times 10 columns."),
+    Number(
+        "true_class_change",
+        0.15,
+        "The change is -eta x (p - 1) = -0.2 × 1 × (0.25 - 1) = +0.15.",
+        tolerance=0.001,
+    ),
+    Number(
+        "rival_change",
+        -0.12,
+        "The change is -eta x (p - 0) = -0.2 × 1 × 0.6 = -0.12.",
+        tolerance=0.001,
+    ),
+    Number("dark_pixel_change", 0, "The change is proportional to the pixel, which is 0."),
+)
+
+quiz(
+    "training",
+    Number(
+        "error_percentage",
+        Between(8, 10),
+        "About 90 of the 1000 validation images are misread after 10 epochs: 9 %.",
+    ),
+    Choice(
+        "last_five_epochs",
+        "b",
+        "Training errors keep falling, while validation errors stay near 9 %: the model is "
+        "mostly learning what is particular to its training images.",
+        options="abcd",
+    ),
+)
+
+quiz(
+    "shifting",
+    Number(
+        "shift_for_half",
+        3,
+        "About a third of the digits are misread at 2 pixels, and more than half at 3.",
+    ),
+)
