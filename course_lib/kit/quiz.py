@@ -16,7 +16,6 @@ All texts are plain, and choices are shown in the order given. Set the cell's me
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -24,6 +23,8 @@ from html import escape
 import ipywidgets as widgets
 from IPython.display import display
 
+from course_lib.kit import typed
+from course_lib.kit.cases import Item
 from course_lib.kit.i18n import _
 
 _STYLE = """<style>
@@ -181,12 +182,9 @@ class Number(Question):
     def key(self) -> list[str]:
         return [f"{self.answer:g} — {self.why}"]
 
-    def _read(self, typed: str) -> None:
-        try:
-            value = float("".join(typed.split()).replace(",", ".").replace("−", "-").rstrip("%"))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+    def _read(self, text: str) -> None:
+        value = typed.read(Item("answer", "number"), text).value
+        if value is None:
             self._tell(False, escape(_("Type one number, such as 0.5 or 0,5.")))
         elif abs(value - self.answer) <= self.tolerance:
             self._judge(True, self.why)

@@ -53,12 +53,12 @@ def explore_dice(dice: Callable | None = None) -> Explorer:
     explorer.button(_("Large object"), partial(place, 26, 38, 30, 35, 16, 15))
     explorer.button(_("Rare object"), partial(place, 26, 26, 30, 30, 4, 4))
 
-    image, key, side = explorer.axes(1.25, 0.75, 1, left=0.06, gap=0.25)
+    image, key, side = explorer.axes(1.25, 0.75, 1, left=0.075, gap=0.25)
     overlay = image.imshow(np.zeros((SIZE, SIZE, 3)), interpolation="nearest")
     image.set(xlabel=_("column"), ylabel=_("row"))
     names = [_("in both"), _("reference only"), _("estimate only"), _("in neither")]
     patches = [Patch(facecolor=colour, edgecolor=GREY, lw=0.5) for colour in COLOURS]
-    key.legend(patches, names, loc="center left", bbox_to_anchor=(-0.4, 0.5), frameon=False)
+    key.legend(patches, names, loc="center left", bbox_to_anchor=(-0.3, 0.5), frameon=False)
     key.axis("off")
     side.set(ylabel=_("score"), yticks=[0, 0.25, 0.5, 0.75, 1])
     scores = Bars(explorer, side, [_("Dice"), _("pixel\naccuracy")], [GREEN, GREY], 0, 1)
