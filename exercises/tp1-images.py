@@ -7,7 +7,6 @@ from course_lib.authoring import (
     Case,
     Choice,
     Number,
-    OneOf,
     Raises,
     TrueFalse,
     exercise,
@@ -40,7 +39,7 @@ quiz(
     Number("image_count", 1000, "It is the first number of `images.shape`, or `len(images)`."),
     Number("pixels_per_image", 784, "An image has 28 rows of 28 pixels."),
     Number("last_label", 6, "Indices start at 0, so the last label is `labels[999]`."),
-    Number("pixel_value", 205, "The row comes before the column: `images[0][10, 13]`."),
+    Number("pixel_value", 90, "The row comes before the column: `images[0][10, 13]`."),
 )
 
 
@@ -146,6 +145,12 @@ def add_extrema_mistakes(extrema, right):
 add_extrema_mistakes(row_extrema, images.row_extrema)
 add_extrema_mistakes(column_extrema, images.column_extrema)
 
+quiz(
+    "margins",
+    Number("first_row_with_ink", 5, "Rows 0 to 4 have a maximum of 0, so they are all black."),
+    Number("last_column_with_ink", 23, "Columns 24 to 27 have a maximum of 0."),
+)
+
 
 @exercise(reference=images.binarize, picture="image")
 def binarize(rng):
@@ -228,9 +233,7 @@ def to_ascii(rng):
     yield Case("a margin at the top and on the left", drawn("....", "....", "..##", "..#."))
     yield Case("all lit", drawn("###", "###"))
     for height, width in ((3, 6), (7, 4), (5, 5)):
-        binary = random_binary(rng, height, width)
-        binary[-1, 0] = 1  # a last line that is blank could pass for a final newline
-        yield Case(f"{height} rows of {width}", binary)
+        yield Case(f"{height} rows of {width}", random_binary(rng, height, width))
 
 
 @to_ascii.mistake("The picture is flipped over its diagonal. Each line should show one row.")
@@ -335,7 +338,7 @@ def adds_the_rows(binary):
 
 quiz(
     "histogram",
-    Number("commonest_for_ones", OneOf(4), "The tallest bar of the ones stands there."),
+    Number("commonest_for_ones", 4, "The tallest bar of the ones stands there."),
     TrueFalse(
         "a_cut_can_be_perfect",
         False,

@@ -33,6 +33,15 @@ def cloud(rng, count, size):
     return data, np.where(data[:, 1:] @ rng.normal(size=size - 1) > 0, 1, -1)
 
 
+quiz(
+    "by_hand",
+    Number("score_of_a", 2, "The products are 1, -2 and 3."),
+    Number("after_a", [0.5, -2, -0.5], "A is on the wrong side: half of (1, 2, 3) is subtracted."),
+    Number("after_b", [1, -1, 1], "B scores -1 and its label is -1, so nothing changes."),
+    Number("after_c", [1.5, 0.5, 2], "C scores exactly 0: half of (1, 3, 2) is added."),
+)
+
+
 @exercise(reference=perceptron.predict)
 def predict(rng):
     yield Case("a positive score", [-1.0, 2.0, 1.0], [1.0, 1.0, 2.0], public=True)
@@ -129,21 +138,6 @@ def divides_one_term(w, x1):
 @separator.mistake("The line slopes the wrong way. Check the sign of the term in x1.")
 def slope_reversed(w, x1):
     return perceptron.separator(w, -x1)
-
-
-quiz(
-    "by_hand",
-    Number(
-        "after_first",
-        [0.5, -2, 0.5],
-        "The score is 1 - 2 + 3 = 2 and the label is -1, so half of (1, 2, 3) is subtracted.",
-    ),
-    Number(
-        "after_second",
-        [0.5, -2, 0.5],
-        "The score is 1.5 and the label is +1: nothing changes.",
-    ),
-)
 
 
 @exercise(reference=perceptron.update, needs=["predict"], picture="boundary")
@@ -390,23 +384,25 @@ quiz(
 )
 
 quiz(
-    "and_in_detail",
+    "and_steps",
     Choice(
-        "line_of_first_update",
+        "reason_at_update_1",
         "c",
-        "With w = (-1, 0, 0) every point scores -1, so none is on a boundary.",
+        "With w = (-1, 0, 0) every point of the plane scores -1, so none is on a boundary.",
         options="abc",
     ),
-    TrueFalse(
-        "an_update_can_spoil_another_point",
-        True,
-        "An update looks at one example alone: the second one spoils all three negative points.",
+    Choice(
+        "reason_at_update_7",
+        "a",
+        "With w = (-3, 1, 0) the boundary is the vertical line x1 = 3, and the picture ends at 2.",
+        options="abc",
     ),
-    Number(
-        "starts_that_fail",
-        0,
-        "A line can separate AND, so the perceptron converges from every start.",
-    ),
+)
+
+quiz(
+    "random_starts",
+    Number("starts_that_fail", 0, "A line can separate AND, so every start leads to one."),
+    Number("most_epochs", 7, "The slowest starts take 7 epochs with an update, then a clean one."),
 )
 
 quiz(

@@ -1,0 +1,114 @@
+"""A perceptron in the plane: its boundary among the examples, and its updates by epoch."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from course_lib.kit.i18n import _
+from course_lib.kit.plots.style import BLUE, ORANGE, PALETTE, RED
+
+LOW, HIGH = -1, 2  # the part of each axis that is shown
+PER_LINE = 5
+MOST_PANELS = 30
+
+
+def show_plane(
+    data: ArrayLike, labels: ArrayLike, w: ArrayLike | None = None, marks: ArrayLike | None = None
+) -> None:
+    """Draw examples (1, x1, x2), the boundary of `w`, and a cross on each (x1, x2) of `marks`."""
+    figure = plt.figure(figsize=(6.2, 3.6), layout="constrained")
+    axes = figure.gca()
+    _draw_plane(axes, data, labels, w)
+    if w is not None:
+        axes.set_title(_weights(w), fontsize=10)
+    if marks is not None:
+        x1, x2 = np.asarray(marks, dtype=float).T
+        axes.plot(x1, x2, "x", color=RED, markersize=9, markeredgewidth=2, label=_("your points"))
+    axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    plt.show()
+
+
+def show_planes(
+    data: ArrayLike,
+    labels: ArrayLike,
+    weights: Sequence[ArrayLike],
+    titles: Sequence[str],
+    ringed: Sequence[int | None] | None = None,
+) -> None:
+    """Draw one panel for each of `weights`, with a ring on the example that `ringed` names."""
+    count = min(len(weights), MOST_PANELS)
+    if count < len(weights):
+        print(_("Only the first {count} panels are drawn.").format(count=count))
+    columns = min(count, PER_LINE)
+    lines = -(-count // columns)
+    side = min(2.8, 10 / columns)
+    figure = plt.figure(figsize=(side * columns, (side + 0.3) * lines + 0.3), layout="constrained")
+    for index, w in enumerate(weights[:count]):
+        axes = figure.add_subplot(lines, columns, index + 1)
+        _draw_plane(axes, data, labels, w)
+        axes.set_title(f"{titles[index]}\n{_weights(w)}", fontsize=9)
+        if ringed is not None and ringed[index] is not None:
+            x1, x2 = np.asarray(data)[ringed[index], 1:]
+            axes.plot(x1, x2, "o", color=RED, markersize=16, fillstyle="none", markeredgewidth=2)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    plt.show()
+
+
+def show_updates(runs: Mapping[str, ArrayLike]) -> None:
+    """Plot each named run's number of updates against the epoch, counted from 1."""
+    axes = plt.figure(figsize=(7.5, 3.2), layout="constrained").gca()
+    for index, (name, updates) in enumerate(runs.items()):
+        counts = np.asarray(updates)
+        style = ("o-", "s--", "^:")[index % 3]
+        colour = PALETTE[index % len(PALETTE)]
+        axes.plot(range(1, len(counts) + 1), counts, style, color=colour, label=name)
+    _label_counts(axes, _("epoch"), _("updates in the epoch"))
+    axes.set_ylim(bottom=-0.2)
+    axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    plt.show()
+
+
+def show_durations(durations: ArrayLike) -> None:
+    """Count the runs by their number of epochs with an update."""
+    axes = plt.figure(figsize=(6, 3.2), layout="constrained").gca()
+    axes.bar_label(axes.bar(*np.unique(durations, return_counts=True), color=BLUE))
+    axes.margins(y=0.12)
+    _label_counts(axes, _("epochs with an update"), _("number of runs"))
+    plt.show()
+
+
+def _draw_plane(axes: Axes, data: ArrayLike, labels: ArrayLike, w: ArrayLike | None) -> None:
+    points, signs = np.asarray(data)[:, 1:], np.asarray(labels)
+    axes.plot(*points[signs == 1].T, "o", color=BLUE, markersize=8, label=_("label +1"))
+    axes.plot(*points[signs == -1].T, "s", color=ORANGE, markersize=8, label=_("label −1"))
+    if w is not None:
+        # The score is linear, so its values at the four corners are enough to contour it.
+        x1, x2 = np.meshgrid([LOW, HIGH], [LOW, HIGH])
+        heights = np.dstack([np.ones((2, 2)), x1, x2]) @ np.asarray(w, dtype=float)
+        if heights.max() > 0:
+            axes.contourf(x1, x2, heights, [0, 2 * heights.max()], colors=BLUE, alpha=0.15)
+        if heights.min() < 0 < heights.max():
+            axes.contour(x1, x2, heights, [0], colors="black")
+        axes.fill([], [], color=BLUE, alpha=0.15, label=_("positive score"))
+    ticks = range(LOW, HIGH + 1)
+    axes.set(xlim=(LOW, HIGH), ylim=(LOW, HIGH), xticks=ticks, yticks=ticks, aspect="equal")
+    axes.set_xlabel("x₁", labelpad=0)
+    axes.set_ylabel("x₂", labelpad=0)
+
+
+def _weights(w: ArrayLike) -> str:
+    return "w = ({})".format(", ".join(f"{weight:.3g}" for weight in np.asarray(w, dtype=float)))
+
+
+def _label_counts(axes: Axes, xlabel: str, ylabel: str) -> None:
+    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.xaxis.set_major_locator(MaxNLocator(nbins=20, integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(nbins=6, integer=True))
+    axes.set_axisbelow(True)
+    axes.grid(alpha=0.3)
