@@ -67,7 +67,7 @@ def explore_digits(binarize: Callable | None = None) -> Explorer:
                 raise Problem(_("binarize should return only zeros and ones."))
         binary.set_data(lit)
         text = _(
-            "Image {index} has the label {label}. Lit pixels: {lit} of {total}.\n"
+            "Image {index} has the label {label}. Lit pixels: {lit}.\n"
             "The pixel at row {row}, column {column} has the grey level {value}. "
             "Click the left image to read another."
         )
@@ -75,7 +75,6 @@ def explore_digits(binarize: Callable | None = None) -> Explorer:
             index=index.value,
             label=labels[index.value],
             lit=np.count_nonzero(lit),
-            total=image.size,
             row=row,
             column=column,
             value=image[row, column],
