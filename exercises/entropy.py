@@ -18,14 +18,15 @@ quiz(
     "entropy_by_hand",
     Number(
         "three_colours",
-        1.5 * np.log(2),
-        "The probabilities are 1/2, 1/4 and 1/4, so H = (1/2) ln 2 + 2 × (1/4) ln 4 = 1.04.",
+        information.entropy(np.array([0.5, 0.3, 0.2])),
+        "Divide the counts by 20, then H = -(0.5 ln 0.5 + 0.3 ln 0.3 + 0.2 ln 0.2) = 1.03.",
         tolerance=0.011,
     ),
     Choice(
-        "bigger_box",
+        "repainted",
         "c",
-        "Entropy depends on the probabilities alone, and they are still 1/2, 1/4 and 1/4.",
+        "The chances are now equal, but there are only two colours left to guess from: the "
+        "entropy falls from 1.03 to ln 2 = 0.69.",
         options="abc",
     ),
 )
@@ -400,10 +401,10 @@ def shifts_the_denominator(logits):
 quiz(
     "float_limits",
     Choice(
-        "survivor",
-        "c",
-        "exp(100) overflows, so (a) gives inf / inf. exp(-200) underflows, so (b) gives 0 / 0. "
-        "In (c), every logit is between -103.97 and 88.72.",
+        "three_times_88",
+        "b",
+        "Each exponential fits, but their total, about 5e38, does not: it becomes inf. A finite "
+        "number divided by inf is 0.",
         options="abc",
     ),
     Number(
