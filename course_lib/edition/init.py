@@ -5,7 +5,9 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
+from course_lib.edition.catalogues import LOCALE, course_catalogues
 from course_lib.edition.original import FOLDERS, ORIGINAL, course_files
+from course_lib.edition.translate import translate_file
 from course_lib.folder import CONFIG_FILE, Course, CourseError
 from course_lib.kit.i18n import LANGUAGE_FILE, LANGUAGES, _, set_language
 
@@ -42,6 +44,11 @@ def init_course(target: Path, language: str = "en") -> Course:
 
 def _contents(language: str) -> dict[Path, bytes]:
     files = {name: (ORIGINAL / name).read_bytes() for name in course_files()}
+    if language != "en":
+        for catalogue in course_catalogues(folder=LOCALE / language):
+            translate = catalogue.translator()
+            for path in catalogue.sources:
+                files[path.relative_to(ORIGINAL)] = translate_file(path, translate).encode()
     files[Path("README.md")] = _readme().encode()
     files[Path(".gitignore")] = GITIGNORE.encode()
     files[Path(LANGUAGE_FILE)] = f"{language}\n".encode()
@@ -53,14 +60,15 @@ def _contents(language: str) -> dict[Path, bytes]:
 def _write(target: Path, files: dict[Path, bytes]) -> None:
     """Write all the files, or leave things as they were."""
     new_folders = [folder for folder in (target, *target.parents) if not folder.exists()]
+    folders = [target / name for name in FOLDERS]
     try:
-        for folder in FOLDERS:
-            (target / folder).mkdir(parents=True)
+        for folder in folders:
+            folder.mkdir(parents=True)
         for name, content in files.items():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             (target / name).write_bytes(content)
     except BaseException:
-        for folder in [*new_folders, *(target / folder for folder in FOLDERS)]:
+        for folder in new_folders + folders:
             shutil.rmtree(folder, ignore_errors=True)
         if target.is_dir():
             for name in files:
