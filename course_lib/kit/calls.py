@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import copy
+import ctypes
 import io
 import linecache
-import signal
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -30,22 +31,24 @@ class TooSlow(BaseException):
 def time_limit(seconds: float) -> Iterator[None]:
     """Raise TooSlow after so much processor time, which a busy machine does not use up.
 
-    Windows, and any thread but the main one, have no such timer: there is then no limit.
+    A thread does the watching: signals exist neither on Windows nor where widgets call back.
     """
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
+    caller, end = ctypes.c_ulong(threading.get_ident()), time.process_time() + seconds
+    running = threading.Lock()
+    running.acquire()
 
-    def ring(*_: object) -> None:
-        raise TooSlow
+    def watch() -> None:
+        while not running.acquire(timeout=max(end - time.process_time(), 0.05)):
+            if time.process_time() >= end:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(TooSlow))
 
-    before = signal.signal(signal.SIGVTALRM, ring)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.05)
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
+        running.release()
+        watcher.join()
 
 
 class Answers(Protocol):
