@@ -1,0 +1,106 @@
+"""What is in the student's kit, and what is not."""
+
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from course_lib.authoring.kit import LIBRARY, write_kit
+from course_lib.folder import Course, CourseError
+
+LINKS = "[A](../release/a/a.ipynb#Top), [lab `b`](../release/b/b.ipynb), [web](https://example.org)"
+
+
+def write(path, *cells, **metadata):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=list(cells), metadata=metadata), path)
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    root = tmp_path_factory.mktemp("course")
+    (root / "language.txt").write_text("fr\n")
+    ran = new_code_cell("x", execution_count=1, outputs=[new_output("stream", text="SECRET")])
+    write(root / "notebooks/00-start.ipynb", new_markdown_cell(LINKS), ran, widgets="SECRET")
+    for name in ("a", "b"):
+        write(root / f"source/{name}/{name}.ipynb", new_code_cell("SECRET"))
+        write(root / f"release/{name}/{name}.ipynb", new_markdown_cell("[next](../b/b.ipynb)"))
+        (root / f"release/{name}/checks.json").write_text("{}")
+    write(root / "source/unreleased/unreleased.ipynb")
+    (root / "release/a/data").mkdir()
+    (root / "release/a/data/points.csv").write_text("1,2")
+    for stray in (
+        *("notebooks/Untitled.ipynb", "notebooks/.ipynb_checkpoints/00-start-checkpoint.ipynb"),
+        *("release/a/a-Copy1.ipynb", "release/a/data/.ipynb_checkpoints/points.ipynb"),
+        *("release/a/notes.txt", "exercises/a.py", "private/cases/a.json", "gradebook.db"),
+    ):
+        write(root / stray, new_code_cell("SECRET"))
+    return Course(root)
+
+
+@pytest.fixture(scope="module")
+def kit(course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("student")
+    write_kit(course, ["a"], folder / "week 1.zip")
+    with zipfile.ZipFile(folder / "week 1.zip") as archive:
+        assert {name.split("/")[0] for name in archive.namelist()} == {"week 1"}
+        archive.extractall(folder)
+    return folder / "week 1"
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
+
+
+def test_the_kit_holds_the_allowed_files_and_no_others(kit):
+    toolbox = {name for name in files_in(LIBRARY / "kit") if not name.endswith(".po")}
+    assert files_in(kit) == {
+        *("README.md", "start.py", "language.txt", "pyproject.toml", "notebooks/00-start.ipynb"),
+        *("release/a/a.ipynb", "release/a/checks.json", "release/a/data/points.csv"),
+        *("course_lib/__init__.py", "course_lib/kit/language.txt"),
+        *(f"course_lib/kit/{name}" for name in toolbox),
+    }
+
+
+def test_lessons_lose_their_outputs_and_widget_state(kit):
+    assert "SECRET" not in (kit / "notebooks/00-start.ipynb").read_text()
+
+
+def test_links_to_absent_assignments_become_text(kit):
+    start = nbformat.read(kit / "notebooks/00-start.ipynb", 4).cells[0].source
+    assert start == "[A](../release/a/a.ipynb#Top), lab `b`, [web](https://example.org)"
+    assert nbformat.read(kit / "release/a/a.ipynb", 4).cells[0].source == "next"
+
+
+def test_the_toolbox_keeps_its_language_away_from_the_kit(kit, tmp_path):
+    code = (
+        f"import sys; sys.path.insert(0, {str(kit)!r}); "
+        "from course_lib.kit.i18n import language; print(language())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "fr\n"
+
+
+def test_starting_without_the_packages_says_what_to_install(kit):
+    run = subprocess.run([sys.executable, "-S", kit / "start.py"], capture_output=True, text=True)
+    assert run.returncode == 1
+    assert "python -m pip install jupyterlab" in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("assignment", "name", "message"),
+    [
+        ("unreleased", "kit.zip", "course release unreleased"),
+        ("a", "marks.csv", "should end in .zip"),
+        ("a", "marks.csv/kit.zip", "Cannot write the kit"),
+    ],
+)
+def test_bad_requests_are_refused_and_write_nothing(course, tmp_path, assignment, name, message):
+    (tmp_path / "marks.csv").write_text("marks")
+    with pytest.raises(CourseError, match=message):
+        write_kit(course, [assignment], tmp_path / name)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["marks"]
