@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -85,6 +86,10 @@ class Course:
         """The gradebook, to be used in a `with` block."""
         from nbgrader.api import Gradebook
 
+        # To make a gradebook nbgrader runs `alembic`, which is installed beside us.
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+        if scripts not in path.split(os.pathsep):
+            os.environ["PATH"] = scripts + os.pathsep + path
         return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
 
     def assignments(self) -> list[str]:

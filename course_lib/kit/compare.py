@@ -130,9 +130,8 @@ def trace(expected: Any, outcome: Outcome, tolerance: float) -> Outcome:
     return Outcome(outcome.value, changed=outcome.changed)
 
 
-def alike(expected: Any, known: Outcome, outcome: Outcome, tolerance: float) -> bool:
-    """Does this outcome repeat the trace of a known mistake?"""
-    seen = trace(expected, outcome, tolerance)
+def same_trace(expected: Any, known: Outcome, seen: Outcome, tolerance: float) -> bool:
+    """Does this trace repeat that of a known mistake?"""
     if isinstance(expected, Raises) and expected.error in known.errors:
         return expected.error in seen.errors  # rightly raised, in whatever words
     return (

@@ -7,7 +7,7 @@ from enum import Enum
 
 from course_lib.kit.calls import Answers
 from course_lib.kit.cases import Accuracy, Call, Exercise, Mistake, Outcome
-from course_lib.kit.compare import Difference, alike, examine
+from course_lib.kit.compare import Difference, examine, same_trace, trace
 from course_lib.kit.inspection import Look
 from course_lib.kit.values import size_of
 
@@ -64,10 +64,10 @@ def judge(exercise: Exercise, answers: Answers) -> Verdict:
         return Verdict(exercise, State.LIBRARY, look)
     if not all(look.least <= len(case.arguments) <= look.most for case in exercise.cases):
         return Verdict(exercise, State.SIGNATURE, look)
-    return weigh(exercise, run_cases(answers, exercise.name, exercise.cases), look)
+    return _weigh(exercise, run_cases(answers, exercise.name, exercise.cases), look)
 
 
-def weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
+def _weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
     """The verdict on these outcomes, one for each case."""
     rows = [
         (case, outcome, examine(case.expected, outcome, exercise.tolerance))
@@ -83,17 +83,18 @@ def weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
         failed or changed,
         key=lambda row: (row[1].failure == "skipped", not row[0].public, size_of(row[0].arguments)),
     )
-    verdict.mistake = next((m for m in exercise.mistakes if repeats(exercise, m, outcomes)), None)
+    verdict.mistake = next((m for m in exercise.mistakes if _repeats(exercise, m, outcomes)), None)
     verdict.state = _state(verdict)
     if verdict.state is not State.MISTAKE:
         verdict.mistake = None
     return verdict
 
 
-def repeats(exercise: Exercise, mistake: Mistake, outcomes: list[Outcome]) -> bool:
+def _repeats(exercise: Exercise, mistake: Mistake, outcomes: list[Outcome]) -> bool:
     """A mistake is named only when it matches on every case."""
+    tolerance = exercise.tolerance
     return all(
-        alike(case.expected, known, outcome, exercise.tolerance)
+        same_trace(case.expected, known, trace(case.expected, outcome, tolerance), tolerance)
         for case, known, outcome in zip(exercise.cases, mistake.outcomes, outcomes, strict=True)
     )
 

@@ -1,0 +1,20 @@
+"""What an exercise is, and how a course is checked and released."""
+
+from course_lib.authoring.definitions import Case, Choice, Number, TrueFalse, exercise, quiz, recap
+from course_lib.kit.cases import Accuracy, Between, OneOf, Raises, Seed, Uniform
+
+__all__ = [
+    "Accuracy",
+    "Between",
+    "Case",
+    "Choice",
+    "Number",
+    "OneOf",
+    "Raises",
+    "Seed",
+    "TrueFalse",
+    "Uniform",
+    "exercise",
+    "quiz",
+    "recap",
+]

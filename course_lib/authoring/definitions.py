@@ -1,0 +1,146 @@
+"""The words in which `exercises/<a>.py` is written. See docs/writing-an-exercise.md."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from course_lib.folder import Course, CourseError
+from course_lib.kit.cases import Between, Item, OneOf, Quiz
+
+Function = Callable[..., Any]
+
+
+class Case:
+    """One call of the student's function. Lists reach it as arrays."""
+
+    def __init__(
+        self, label: str, *arguments: Any, public: bool = False, expect: Any = None
+    ) -> None:
+        if not isinstance(label, str):
+            raise TypeError("a Case starts with its label")
+        self.label, self.public, self.expect = label, public, expect
+        self.arguments = [np.array(a) if isinstance(a, list | np.ndarray) else a for a in arguments]
+
+
+@dataclass
+class Definition:
+    """A function exercise: its cases and its known mistakes."""
+
+    name: str
+    cases: Callable[[np.random.Generator], Iterable[Case]]
+    reference: Function | None
+    needs: list[str]
+    tolerance: float
+    picture: str
+    numpy_only: bool
+    mistakes: list[tuple[Function, str]] = field(default_factory=list)
+
+    def mistake(self, hint: str) -> Callable[[Function], Function]:
+        """Declare a wrong version of the function, and the hint for whoever writes the like."""
+        if not isinstance(hint, str):
+            raise TypeError(f'write @{self.name}.mistake("a hint")')
+
+        def register(function: Function) -> Function:
+            self.mistakes.append((function, hint))
+            return function
+
+        return register
+
+
+@dataclass
+class Recap:
+    """A function that the student brings from an earlier assignment."""
+
+    name: str
+    assignment: str
+
+
+Definitions = dict[str, Definition | Quiz | Recap]
+_loading: ContextVar[Definitions] = ContextVar("definitions")
+
+
+def _register(definition: Definition | Quiz | Recap) -> None:
+    known = _loading.get({})
+    if definition.name in known:
+        raise ValueError(f"{definition.name} is defined twice")
+    known[definition.name] = definition
+
+
+def exercise(
+    reference: Function | None = None,
+    needs: Sequence[str | Definition] = (),
+    tolerance: float = 1e-9,
+    picture: str = "",
+    numpy_only: bool = True,
+) -> Callable[[Function], Definition]:
+    """Declare the exercise that the decorated generator of cases is named after."""
+    if picture not in ("", "image", "boundary"):
+        raise ValueError('picture must be "image" or "boundary"')
+    listed = [needs] if isinstance(needs, str) else needs
+    names = [need if isinstance(need, str) else need.name for need in listed]
+
+    def register(cases: Function) -> Definition:
+        made = Definition(cases.__name__, cases, reference, names, tolerance, picture, numpy_only)
+        _register(made)
+        return made
+
+    return register
+
+
+def recap(assignment: str, *names: str) -> None:
+    """Self-check these functions of an earlier assignment here too, for no points."""
+    for name in names:
+        _register(Recap(name, assignment))
+
+
+def quiz(name: str, *items: Item) -> None:
+    """Declare typed answers that share the answer cell `name`."""
+    if not items:
+        raise ValueError(f"the quiz {name} has no item")
+    _register(Quiz(name, list(items)))
+
+
+def TrueFalse(name: str, answer: bool, explanation: str) -> Item:
+    return Item(name, "truth", answer=bool(answer), explanation=explanation)
+
+
+def Number(name: str, answer: Any, explanation: str, tolerance: float = 1e-9) -> Item:
+    one = answer.values[0] if isinstance(answer, OneOf) else answer
+    size = 0 if isinstance(one, Between) or np.ndim(one) == 0 else len(one)
+    return Item(name, "number", size, "", answer, tolerance, explanation)
+
+
+def Choice(name: str, answer: str | OneOf, explanation: str, options: str = "abcd") -> Item:
+    return Item(name, "choice", options=options.lower(), answer=answer, explanation=explanation)
+
+
+def load_definitions(course: Course, assignment: str) -> Definitions:
+    """Run `exercises/<assignment>.py`. An assignment of plain nbgrader tests needs none."""
+    path = course.exercises / f"{assignment}.py"
+    definitions: Definitions = {}
+    if path.exists():
+        token = _loading.set(definitions)
+        try:
+            exec(
+                compile(path.read_bytes(), path, "exec"),
+                {"__name__": path.stem, "__file__": str(path)},
+            )
+        except Exception as error:
+            raise CourseError(located(error, path)) from error
+        finally:
+            _loading.reset(token)
+    return definitions
+
+
+def located(error: BaseException, path: Path) -> str:
+    """An error in an instructor's file, on one line."""
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+    where = f", line {lines[-1]}" if lines else ""
+    return f"exercises/{path.name}{where}: {type(error).__name__}: {error}"

@@ -1,0 +1,214 @@
+"""Freeze an assignment's exercises: run the reference and each mistake on each case."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import json
+import secrets
+import zlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from course_lib.authoring.definitions import (
+    Case,
+    Definition,
+    Function,
+    Recap,
+    load_definitions,
+    located,
+)
+from course_lib.authoring.source import Source
+from course_lib.folder import Course, CourseError, write_whole
+from course_lib.kit.calls import CASE_SECONDS, Namespace
+from course_lib.kit.cases import (
+    Accuracy,
+    Between,
+    Call,
+    Exercise,
+    Frozen,
+    Item,
+    Mistake,
+    OneOf,
+    Outcome,
+    Quiz,
+    Raises,
+)
+from course_lib.kit.compare import examine, trace
+from course_lib.kit.values import decode, encode
+from course_lib.kit.verdict import run_cases
+
+PUBLIC_SEED = 0
+_MISTAKE_SECONDS = 1.0  # a mistake that loops for ever is not waited for as long as a student
+
+
+def secret_seed(course: Course) -> int:
+    """This course's own seed, made at first need."""
+    path = course.private / "seed"
+    if not path.exists():
+        write_whole(path, f"{secrets.randbits(128)}\n")
+    return int(path.read_text())
+
+
+def freeze(course: Course, source: Source, seed: int) -> Frozen:
+    """Every exercise with all its cases, public ones first. A recap has only those."""
+    frozen: Frozen = {}
+    points = {slot.exercise: slot.points for slot in source.slots if slot.exercise}
+    with contextlib.chdir(source.folder):
+        for name, definition in load_definitions(course, source.assignment).items():
+            if isinstance(definition, Quiz):
+                frozen[name] = replace(definition, points=points.get(name, 0.0))
+                continue
+            solution = _solution(source, name)
+            if isinstance(definition, Recap):
+                origin, definition = _original(course, source, definition)
+                calls = _calls(course, origin, definition, PUBLIC_SEED, public=True)
+            else:
+                calls = _calls(course, source.assignment, definition, PUBLIC_SEED, public=True)
+                known = {_key(call) for call in calls}
+                hidden = _calls(course, source.assignment, definition, seed, public=False)
+                calls += [call for call in hidden if _key(call) not in known]
+            frozen[name] = _exercise(definition, solution, calls, points.get(name, 0.0), source)
+    for exercise in frozen.values():
+        if isinstance(exercise, Exercise):
+            exercise.needs = _all_needs(exercise, frozen, source)
+            exercise.helpers = source.code_for(exercise.needs)
+    return frozen
+
+
+def public_part(frozen: Frozen) -> Frozen:
+    """All that goes out with the notebook. It is built up, so a new field stays in by default."""
+    public: Frozen = {}
+    for name, e in frozen.items():
+        if isinstance(e, Quiz):
+            public[name] = Quiz(name, [Item(i.name, i.form, i.size, i.options) for i in e.items])
+        else:
+            cases = [case for case in e.cases if case.public]
+            mistakes = [Mistake(m.name, m.hint, m.outcomes[: len(cases)]) for m in e.mistakes]
+            public[name] = Exercise(
+                name, e.parameters, cases, mistakes, e.needs, e.tolerance, e.picture, e.numpy_only
+            )
+    return public
+
+
+def _solution(source: Source, name: str) -> Function:
+    names: dict[str, Any] = {}
+    try:
+        exec(source.code_for([name]), names)
+    except Exception as error:
+        raise CourseError(f"{source.place_of(name)}: {type(error).__name__}: {error}") from error
+    if not callable(names.get(name)):
+        raise CourseError(
+            f"{source.place_of(name)}: no cell that runs defines the function {name}."
+        )
+    return names[name]
+
+
+def _original(course: Course, source: Source, recap: Recap) -> tuple[str, Definition]:
+    found = load_definitions(course, recap.assignment).get(recap.name)
+    if isinstance(found, Recap) and found.assignment != recap.assignment:
+        return _original(course, source, found)
+    if not isinstance(found, Definition):
+        file = f"exercises/{source.assignment}.py"
+        raise CourseError(f"{file}: {recap.assignment} has no exercise {recap.name} to recap.")
+    return recap.assignment, found
+
+
+def _calls(
+    course: Course, assignment: str, definition: Definition, seed: int, public: bool
+) -> list[Call]:
+    rng = np.random.default_rng([seed, zlib.crc32(definition.name.encode())])
+    try:
+        cases: list[Case] = [case for case in definition.cases(rng) if case.public == public]
+    except Exception as error:
+        raise CourseError(located(error, course.exercises / f"{assignment}.py")) from error
+    return [decode(encode(Call(c.label, c.arguments, c.expect, public))) for c in cases]
+
+
+def _key(call: Call) -> str:
+    return json.dumps(encode(call.arguments))
+
+
+def _exercise(
+    definition: Definition, solution: Function, calls: list[Call], points: float, source: Source
+) -> Exercise:
+    name, tolerance = definition.name, definition.tolerance
+    reference = Namespace({name: definition.reference or solution})
+    for call in calls:
+        if call.expected is None:
+            outcome = reference.call(name, call)
+            if (
+                outcome.failure
+                or outcome.value is None
+                or '"opaque"' in json.dumps(encode(outcome.value))
+            ):
+                what = (
+                    f"{outcome.errors[0]}: {outcome.message}" if outcome.errors else outcome.failure
+                )
+                who = "reference" if definition.reference else "solution"
+                raise CourseError(
+                    f"{source.place_of(name)}: on the case '{call.label}', the {who} of {name} "
+                    f"gives no plain value ({what or outcome.value})."
+                )
+            call.expected = outcome.value
+    mistakes = []
+    long = any(isinstance(call.expected, Accuracy) for call in calls)
+    for function, hint in definition.mistakes:
+        wrong = Namespace({name: function}, CASE_SECONDS if long else _MISTAKE_SECONDS)
+        outcomes = zip(calls, run_cases(wrong, name, calls), strict=True)
+        traces = [trace(call.expected, outcome, tolerance) for call, outcome in outcomes]
+        mistakes.append(Mistake(function.__name__, hint, traces))
+    return Exercise(
+        name,
+        list(inspect.signature(solution).parameters),
+        calls,
+        mistakes,
+        list(definition.needs),
+        tolerance,
+        definition.picture,
+        definition.numpy_only,
+        points,
+        _free([call for call in calls if not call.public], tolerance),
+    )
+
+
+def _free(calls: list[Call], tolerance: float) -> int:
+    """The most cases that one constant, or one argument returned as it is, passes."""
+    constants = []
+    for call in calls:
+        match call.expected:
+            case Raises(error):
+                constants.append(Outcome(failure="error", errors=[error]))
+            case Between(low, _):
+                constants.append(Outcome(low))
+            case value:
+                constants += [Outcome(one) for one in _choices(value)]
+    lazy = [[constant] * len(calls) for constant in constants]
+    for position in range(min((len(call.arguments) for call in calls), default=0)):
+        lazy.append([Outcome(call.arguments[position]) for call in calls])
+    return max(
+        (
+            sum(not examine(c.expected, o, tolerance) for c, o in zip(calls, outcomes, strict=True))
+            for outcomes in lazy
+        ),
+        default=0,
+    )
+
+
+def _choices(expected: Any) -> list[Any]:
+    return expected.values if isinstance(expected, OneOf) else [expected]
+
+
+def _all_needs(exercise: Exercise, frozen: Frozen, source: Source) -> list[str]:
+    """What it needs, and what those need. A recap may need what this assignment does not hold."""
+    needs = list(exercise.needs)
+    for name in needs:
+        other = frozen.get(name)
+        if isinstance(other, Exercise):
+            needs += [need for need in other.needs if need not in needs and need in frozen]
+        elif exercise.points:
+            file = f"exercises/{source.assignment}.py"
+            raise CourseError(f"{file}: {exercise.name} needs {name}: define or recap it.")
+    return [name for name in frozen if name in needs and name != exercise.name]

@@ -1,0 +1,177 @@
+"""The `course` command: arguments and progress, and no logic.
+
+Each command imports what it needs, since nbgrader alone takes a second to load.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from course_lib.folder import Course, CourseError
+from course_lib.kit.i18n import LANGUAGES
+
+T = TypeVar("T")
+
+
+def _progress(items: Iterable[T], total: int) -> Iterable[T]:
+    """A bar on a terminal; in a log, a line now and then."""
+    from tqdm import tqdm
+
+    quiet = not sys.stderr.isatty()
+    return tqdm(
+        items,
+        "Grading",
+        total,
+        leave=False,
+        unit="hand-in",
+        mininterval=5 if quiet else 0.1,
+        delay=5 * quiet,
+    )
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:  # file names come from students: none may drive the terminal
+        print("".join(c if c.isprintable() or c == "\n" else " " for c in line))
+
+
+def _demo(given: argparse.Namespace) -> None:
+    from course_lib.demo import demo
+
+    demo(given.folder, given.assignment, given.lang, lambda line: _say([line]), _progress)
+
+
+def _init(given: argparse.Namespace) -> None:
+    from course_lib.edition.init import init_course
+
+    course = init_course(given.folder, given.lang)
+    print(f"Made a course in {course.root}. From there, run: course release")
+
+
+def _lab(given: argparse.Namespace) -> None:
+    from course_lib.kit.lab import launch
+
+    launch(Course.find().root, False, given.more)
+
+
+def _check(given: argparse.Namespace) -> None:
+    from course_lib.authoring.check import check_assignments
+
+    with (course := Course.find()).lock():
+        check_assignments(course, given.assignments, print)
+
+
+def _release(given: argparse.Namespace) -> None:
+    from course_lib.authoring.kit import write_kit
+    from course_lib.authoring.release import release
+
+    with (course := Course.find()).lock():
+        names = release(course, given.assignments, print)
+        kit = given.kit or course.root / "kit.zip"
+        write_kit(course, names, kit)
+    print(f"Released to {course.release}. Hand out {kit}")
+
+
+def _collect(given: argparse.Namespace) -> None:
+    from course_lib.classroom.collect import collect
+
+    with (course := Course.find()).lock():
+        _say(collect(course, course.assignment(given.assignment), given.path, given.worksheet))
+
+
+def _grade(given: argparse.Namespace) -> None:
+    from course_lib.grading.batch import grade
+
+    with (course := Course.find()).lock():
+        assignment = course.assignment(given.assignment)
+        _say(grade(course, assignment, given.jobs, given.force, not given.unconfined, _progress))
+
+
+def _export(given: argparse.Namespace) -> None:
+    from course_lib.classroom.export import export
+
+    with (course := Course.find()).lock():
+        assignment = course.assignment(given.assignment)
+        _say(export(course, assignment, given.out, given.worksheet, given.feedback))
+
+
+def _report(given: argparse.Namespace) -> None:
+    from course_lib.classroom.report import report
+
+    with (course := Course.find()).lock():
+        print(f"Wrote {report(course, given.assignment and course.assignment(given.assignment))}")
+
+
+def _extend(given: argparse.Namespace) -> None:
+    from course_lib.classroom.deadlines import extend
+
+    with (course := Course.find()).lock():
+        _say(extend(course, course.assignment(given.assignment), given.student, given.days))
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("course", description="A course that grades itself.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: object, name: str, help: str) -> argparse.ArgumentParser:
+        one = commands.add_parser(name, help=help, description=help)
+        one.set_defaults(run=run)
+        return one
+
+    demo = command(_demo, "demo", "run the whole job on a simulated class")
+    demo.add_argument("folder", metavar="DIR", nargs="?", type=Path, help="a new folder")
+    demo.add_argument("--assignment", metavar="A", default="losses", help="default: losses")
+    init = command(_init, "init", "make a new course folder")
+    init.add_argument("folder", metavar="DIR", type=Path)
+    for one in (demo, init):
+        one.add_argument("--lang", choices=LANGUAGES, default="en", help="what students read")
+    command(_lab, "lab", "open JupyterLab in the course; further options go to JupyterLab")
+    check = command(_check, "check", "prove that solutions pass, blanks fail and nothing leaks")
+    release = command(_release, "release", "check, then write release/ and the student's kit")
+    release.add_argument("--kit", metavar="ZIP", type=Path, help="default: kit.zip")
+    for one in (check, release):
+        one.add_argument("assignments", metavar="A", nargs="*", help="default: all")
+    collect = command(_collect, "collect", "bring a zip or a folder of hand-ins into submitted/")
+    grade = command(_grade, "grade", "mark the hand-ins, and write each student's feedback")
+    export = command(_export, "export", "write the marks, plain or into the LMS's own sheet")
+    extend = command(_extend, "extend", "give one student more time")
+    for one in (collect, grade, export, extend):
+        one.add_argument("assignment", metavar="A")
+    extend.add_argument("student", metavar="STUDENT")
+    extend.add_argument("--days", metavar="D", type=float, required=True, help="0 removes it")
+    collect.add_argument("path", metavar="PATH", type=Path)
+    grade.add_argument("--jobs", metavar="N", type=_positive, help="default: one for each core")
+    grade.add_argument("--force", action="store_true", help="also regrade what has not changed")
+    grade.add_argument("--unconfined", action="store_true", help="give students' code your rights")
+    export.add_argument("--out", metavar="CSV", type=Path, required=True)
+    for one in (collect, export):
+        one.add_argument("--worksheet", metavar="CSV", type=Path, help="the LMS's mark sheet")
+    export.add_argument("--feedback", metavar="ZIP", type=Path, help="also zip the feedback")
+    report = command(_report, "report", "write the class report; without A, everyone's progress")
+    report.add_argument("assignment", metavar="A", nargs="?")
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = _parser()
+    given, given.more = parser.parse_known_args(arguments)
+    if given.more and given.run is not _lab:
+        parser.error(f"unrecognized arguments: {' '.join(given.more)}")
+    try:
+        given.run(given)
+    except (CourseError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Stopped. What was finished is kept: run it again for the rest.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,97 @@
+"""One hand-in, from its files to its findings. Nothing is written here."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from course_lib.grading.findings import findings
+from course_lib.grading.handin import NotGraded, check_size, choose
+from course_lib.grading.processes import Launcher
+from course_lib.grading.repair import Repaired, repair
+from course_lib.grading.results import Finding, Note, Result
+from course_lib.grading.skeleton import Skeleton
+from course_lib.grading.trials import Trials
+
+
+@dataclass
+class Marked:
+    """A result, with the notebooks that show it and what each answer cell held."""
+
+    result: Result
+    notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    answered: set[tuple[str, str]] = field(default_factory=set)  # (notebook, grade_id)
+
+
+def mark(
+    result: Result, files: dict[str, Path], skeletons: list[Skeleton], launcher: Launcher
+) -> Marked:
+    """Fill in `result` for the hand-in made of `files`."""
+    marked = Marked(result)
+    try:
+        check_size(files, launcher.limits)
+        works = _works(result, files, skeletons, launcher)
+    except NotGraded as refusal:
+        result.not_graded = refusal.note
+        return marked
+    beside = {name: path for name, path in files.items() if path.suffix != ".ipynb"}
+    for work, handed_in in works:
+        found, flags = mark_notebook(work, launcher, beside)
+        for finding in found if not handed_in else ():
+            finding.score = None
+        name = work.skeleton.name
+        result.findings += found
+        result.flags += flags
+        result.repairs += work.repairs if handed_in else []
+        marked.notebooks[name] = work.notebook(launcher.limits)
+        marked.answered |= {(name, cell) for cell in work.answers()}
+    return marked
+
+
+def _works(
+    result: Result, files: dict[str, Path], skeletons: list[Skeleton], launcher: Launcher
+) -> list[tuple[Repaired, bool]]:
+    """Each notebook of the assignment, and whether it is the student's or a blank in its place."""
+    works, refusals = [], []
+    for skeleton in skeletons:
+        others = {f"{other.name}.ipynb" for other in skeletons if other is not skeleton}
+        try:
+            work, flags = choose(
+                skeleton, {n: p for n, p in files.items() if n not in others}, launcher.limits
+            )
+            works.append((work, True))
+        except NotGraded as refusal:
+            refusals.append(refusal)
+            works.append((repair(skeleton, []), False))
+            details = {"name": skeleton.name, "cause": str(refusal)}
+            flags = [Note("{name} is left to you. {cause}", details)]
+        result.flags += flags
+    if len(refusals) == len(skeletons):
+        result.flags.clear()
+        raise refusals[0]
+    return works
+
+
+def mark_notebook(
+    work: Repaired, launcher: Launcher, beside: dict[str, Path]
+) -> tuple[list[Finding], list[Note]]:
+    deadline = time.monotonic() + launcher.limits.hand_in_seconds
+    found, flags = findings(Trials(work, launcher, beside | work.skeleton.files, deadline).run())
+    by_cell = {finding.cell: finding for finding in found}
+    for entry in work.entries:
+        if entry.slot and entry.slot.exercise:
+            entry.outputs = _outputs(by_cell[entry.slot.id])
+    return found, flags
+
+
+def _outputs(finding: Finding) -> list[dict[str, Any]]:
+    """What the formgrader shows under a scored cell: the grounds for its mark, then the mark."""
+    lines = [finding.state, finding.mistake, finding.summary]
+    lines += [f"{r.item} = {r.given or 'None'} (key: {r.expected})" for r in finding.replies]
+    text = "".join(f"{line}\n" for line in lines if line)
+    return [
+        {"output_type": "stream", "name": "stdout", "text": text},
+        {"output_type": "execute_result", "data": {"text/plain": str(finding.score)}},
+    ]

@@ -1,0 +1,20 @@
+"""This folder's settings, for `course` and for nbgrader alike."""
+
+c = get_config()  # noqa: F821
+
+# nbgrader's own commands, and the formgrader's buttons, go through the same stages as `course`.
+c.GenerateAssignment.preprocessors = ["course_lib.authoring.hooks.Release"]
+c.Autograde.sanitize_preprocessors = []
+c.Autograde.autograde_preprocessors = ["course_lib.grading.hooks.Grade"]
+c.GenerateFeedback.preprocessors = []
+c.GenerateFeedback.exporter_class = "course_lib.grading.hooks.Feedback"
+
+# What one hand-in may use, for example:
+# c.Limits.cell_seconds = 60
+# c.Limits.memory_mb = 4096
+
+# The zone of the times in Moodle's worksheet, which due dates need:
+# c.Classroom.timezone = "Europe/Paris"
+
+# Late work costs nothing unless you say so:
+# c.LateSubmissionPlugin.penalty_method = "zero"
