@@ -39,7 +39,7 @@ def _say(lines: Iterable[str]) -> None:
 
 
 def _demo(given: argparse.Namespace) -> None:
-    from course_lib.demo import demo
+    from course_lib.demo.week import demo
 
     demo(given.folder, given.assignment, given.lang, lambda line: _say([line]), _progress)
 

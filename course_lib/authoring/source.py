@@ -125,6 +125,11 @@ def without_secrets(source: str) -> str:
     return source if len(lines) == len(parts) else "\n".join(lines).rstrip()
 
 
+def solved(source: str) -> str:
+    """An answer cell as a student who got it right would have it: with no markers."""
+    return "\n".join(line for line in source.split("\n") if not _MARKER.fullmatch(line))
+
+
 def _stub(slot: Slot) -> str:
     """Only a function's stub raises, so that Run All reaches the end of a blank notebook."""
     parts = split_regions(slot.released)

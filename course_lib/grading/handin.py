@@ -6,11 +6,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from course_lib.folder import Course
 from course_lib.grading.limits import MB, Limits
 from course_lib.grading.matching import Piece, match
 from course_lib.grading.repair import Repaired, repair
 from course_lib.grading.results import Note
-from course_lib.grading.skeleton import Skeleton
+from course_lib.grading.skeleton import Skeleton, digest, files_in
 from course_lib.kit.i18n import N_
 
 TIMESTAMP = "timestamp.txt"
@@ -24,6 +25,24 @@ class NotGraded(Exception):
     def __init__(self, message: str, **details: object) -> None:
         self.note = Note(message, {key: str(value) for key, value in details.items()})
         super().__init__(str(self.note))
+
+
+def hand_ins(course: Course, assignment: str, only: str | None = None) -> dict[str, Path]:
+    """Each student's folder for this assignment."""
+    students = [course.submitted / only] if only else sorted(course.submitted.glob("[!.]*"))
+    return {s.name: s / assignment for s in students if (s / assignment).is_dir()}
+
+
+def fingerprint(folder: Path, limits: Limits) -> str:
+    """Changes whenever the hand-in does. One that is refused unread is not read for this."""
+    files = files_in(folder)
+    try:
+        check_size(files, limits)
+        return digest(files)
+    except NotGraded as refusal:
+        return digest({}, str(refusal))
+    except OSError:
+        return "unreadable"
 
 
 def check_size(files: dict[str, Path], limits: Limits) -> None:

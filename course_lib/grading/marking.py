@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from course_lib.folder import CourseError
 from course_lib.grading.findings import findings
 from course_lib.grading.handin import NotGraded, check_size, choose
 from course_lib.grading.processes import Launcher
 from course_lib.grading.repair import Repaired, repair
 from course_lib.grading.results import Finding, Note, Result
-from course_lib.grading.skeleton import Skeleton
+from course_lib.grading.skeleton import Skeleton, files_in
 from course_lib.grading.trials import Trials
+from course_lib.kit.i18n import N_
 
 
 @dataclass
@@ -26,16 +28,30 @@ class Marked:
 
 
 def mark(
+    student: str, fingerprint: str, folder: Path, skeletons: list[Skeleton], launcher: Launcher
+) -> Marked:
+    """Whatever one hand-in holds, it gets a result, and the others are not affected."""
+    try:
+        return _mark(Result(student, fingerprint), files_in(folder), skeletons, launcher)
+    except NotGraded as refusal:
+        return Marked(Result(student, fingerprint, refusal.note))
+    except CourseError:
+        raise
+    except Exception as error:
+        cause = Note(
+            N_("The grader failed on this hand-in ({error})."), {"error": type(error).__name__}
+        )
+        detail = Note("{error}", {"error": repr(error)[:300]})
+        # Its fingerprint matches no tests, so that the next run tries again.
+        return Marked(Result(student, fingerprint + "?", cause, flags=[detail]))
+
+
+def _mark(
     result: Result, files: dict[str, Path], skeletons: list[Skeleton], launcher: Launcher
 ) -> Marked:
-    """Fill in `result` for the hand-in made of `files`."""
     marked = Marked(result)
-    try:
-        check_size(files, launcher.limits)
-        works = _works(result, files, skeletons, launcher)
-    except NotGraded as refusal:
-        result.not_graded = refusal.note
-        return marked
+    check_size(files, launcher.limits)
+    works = _works(result, files, skeletons, launcher)
     beside = {name: path for name, path in files.items() if path.suffix != ".ipynb"}
     for work, handed_in in works:
         found, flags = mark_notebook(work, launcher, beside)
@@ -69,7 +85,6 @@ def _works(
             flags = [Note("{name} is left to you. {cause}", details)]
         result.flags += flags
     if len(refusals) == len(skeletons):
-        result.flags.clear()
         raise refusals[0]
     return works
 

@@ -61,11 +61,15 @@ class Result:
     """One student's hand-in for one assignment."""
 
     student: str
-    fingerprint: str  # of the hand-in, the tests and the limits
+    fingerprint: str  # of the hand-in, then ":", then of the tests and the limits
     not_graded: Note | None = None  # the cause, where there is no mark
     findings: list[Finding] = field(default_factory=list)
     repairs: list[Note] = field(default_factory=list)
     flags: list[Note] = field(default_factory=list)
+
+    def is_of(self, hand_in: str) -> bool:
+        """Is this the result of the hand-in that has this fingerprint?"""
+        return self.fingerprint.partition(":")[0] == hand_in
 
 
 def _folder(course: Course, assignment: str) -> Path:

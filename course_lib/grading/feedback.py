@@ -1,0 +1,93 @@
+"""Each student's feedback: one page that needs nothing else, and that gives nothing away."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import jinja2
+from babel.dates import format_timedelta
+from babel.numbers import format_decimal
+from markupsafe import Markup
+
+from course_lib.folder import Course, write_whole
+from course_lib.grading import markup
+from course_lib.grading.handin import TIMESTAMP
+from course_lib.grading.results import Finding
+from course_lib.grading.sheets import Mark, Sheet, released_skeletons
+from course_lib.kit.cards import prose
+from course_lib.kit.i18n import _, language, set_language
+
+
+@dataclass
+class Section:
+    mark: Mark
+    finding: Finding
+    question: str  # the released text above a typed or written answer
+    is_code: bool
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("course_lib.grading", "."),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters |= {
+        "markdown": markup.markdown,
+        "code": markup.code,
+        "prose": lambda text: Markup(prose(text)),
+        "points": lambda number: format_decimal(round(number, 2), locale=language()),
+        "duration": lambda seconds: format_timedelta(seconds, locale=language(), threshold=2),
+    }
+    return environment.get_template("feedback.html", globals={"_": _})
+
+
+class Pages:
+    """The feedback pages of one assignment."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        set_language(course.language)
+        self.assignment = assignment
+        self.questions: dict[tuple[str, str], tuple[str, bool]] = {}
+        for skeleton in released_skeletons(course, assignment):
+            text, question = "", ("", True)
+            for slot in skeleton.slots:
+                if slot.is_answer:
+                    question = (text, slot.is_code)
+                elif not slot.is_code:
+                    text = slot.released
+                self.questions[skeleton.name, slot.id] = (
+                    (text, False) if slot.tags.get("task") else question
+                )
+
+    def render(self, sheet: Sheet) -> str:
+        found = {(f.notebook, f.cell): f for f in sheet.result.findings} if sheet.result else {}
+        sections = [
+            Section(
+                mark,
+                found.get((mark.notebook, mark.cell))
+                or Finding(mark.cell, mark.cell, "", None, ""),
+                *self.questions.get((mark.notebook, mark.cell), ("", True)),
+            )
+            for mark in sheet.marks
+        ]
+        return _template().render(
+            assignment=self.assignment, sheet=sheet, sections=sections, language=language()
+        )
+
+
+def write_feedback(course: Course, assignment: str, sheets: list[Sheet]) -> None:
+    """Manual marks, comments and penalties are read each time, so the pages follow them."""
+    pages = Pages(course, assignment)
+    for sheet in sheets:
+        path = course.feedback / sheet.student / assignment / f"{assignment}.html"
+        page = pages.render(sheet)
+        if not path.exists() or path.read_text("utf-8") != page:
+            write_whole(path, page)
+        stamp = course.autograded / sheet.student / assignment / TIMESTAMP
+        if stamp.exists():  # the exchange finds the hand-in that a page answers by it
+            write_whole(path.with_name(TIMESTAMP), stamp.read_text("utf-8"))

@@ -1,0 +1,69 @@
+"""Our stages under nbgrader's own commands and the formgrader's buttons (see nbgrader_config.py)."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbconvert.exporters import Exporter
+from nbconvert.preprocessors import Preprocessor
+from nbformat import NotebookNode
+from traitlets import Bool, Unicode
+
+from course_lib.folder import Course, CourseError
+from course_lib.grading.batch import tests_fingerprint
+from course_lib.grading.feedback import Pages
+from course_lib.grading.handin import fingerprint
+from course_lib.grading.marking import mark
+from course_lib.grading.processes import Launcher
+from course_lib.grading.record import Recorder
+from course_lib.grading.sheets import read_sheets
+from course_lib.grading.skeleton import load_skeletons
+from course_lib.kit.i18n import set_language
+
+
+def course_of(hook: Any) -> Course:
+    """nbgrader's converters work from the course's root."""
+    course = Course(Path.cwd(), hook.config)
+    set_language(course.language)
+    return course
+
+
+class Grade(Preprocessor):
+    """Repair, run, confine, judge and record, from the student's folder in `submitted/`."""
+
+    enabled = Bool(True)
+    unconfined = Bool(False, help="Run students' code with your own rights.").tag(config=True)
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, Any]:
+        course, where = course_of(self), resources["nbgrader"]
+        assignment, student = where["assignment"], where["student"]
+        folder = course.submitted / student / assignment
+        with course.lock(), Launcher(course, not self.unconfined) as launcher:
+            with course.gradebook() as gradebook:
+                skeletons = load_skeletons(course, assignment, gradebook)
+                tests = tests_fingerprint(course, assignment, skeletons, launcher)
+                now = f"{fingerprint(folder, launcher.limits)}:{tests}"
+                marked = mark(student, now, folder, skeletons, launcher)
+                Recorder(course, assignment, gradebook, skeletons).record(marked)
+            read_sheets(course, assignment, student)  # sets any late penalty
+        if marked.result.not_graded:
+            raise CourseError(f"{student} is not graded. {marked.result.not_graded}")
+        for note in marked.result.repairs + marked.result.flags:
+            self.log.warning("%s: %s", student, note)
+        return nbformat.from_dict(marked.notebooks[where["notebook"]]), resources
+
+
+class Feedback(Exporter):
+    """Our page, in place of nbgrader's, which shows hidden tests and mark schemes."""
+
+    file_extension = Unicode(".html")
+
+    def from_notebook_node(
+        self, nb: NotebookNode, resources: Any = None, **_: Any
+    ) -> tuple[Any, Any]:
+        course, where = course_of(self), resources["nbgrader"]
+        (sheet,) = read_sheets(course, where["assignment"], where["student"])
+        resources["output_extension"] = self.file_extension
+        return Pages(course, where["assignment"]).render(sheet), resources

@@ -1,0 +1,146 @@
+"""Write one marked hand-in: its notebooks, its marks in one commit, and last its result."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import (
+    Assignment,
+    Comment,
+    Grade,
+    Gradebook,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+    new_uuid,
+)
+from nbgrader.utils import parse_utc
+
+from course_lib.folder import Course, write_whole
+from course_lib.grading.handin import TIMESTAMP
+from course_lib.grading.marking import Marked
+from course_lib.grading.results import Note, Result, load_result, save_result
+from course_lib.grading.skeleton import Skeleton
+
+
+class Recorder:
+    """The one writer of an assignment's marks."""
+
+    def __init__(
+        self, course: Course, assignment: str, gradebook: Gradebook, skeletons: list[Skeleton]
+    ) -> None:
+        self.course, self.name, self.db, self.skeletons = (
+            course,
+            assignment,
+            gradebook.db,
+            skeletons,
+        )
+        found: Assignment = gradebook.find_assignment(assignment)
+        self.assignment_id = found.id
+        # Plain ids, read once: each commit would make the objects load again.
+        self.notebooks = {
+            notebook.name: (
+                notebook.id,
+                {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells},
+                {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells},
+                {cell.id for cell in notebook.task_cells},
+            )
+            for notebook in found.notebooks
+        }
+
+    def students(self) -> set[str]:
+        """Those who have a submission in the gradebook."""
+        query = self.db.query(SubmittedAssignment.student_id)
+        return {student for (student,) in query.filter_by(assignment_id=self.assignment_id)}
+
+    def record(self, marked: Marked) -> None:
+        result = marked.result
+        if not result.not_graded:
+            timestamp = self._timestamp(result)
+            self._write_notebooks(marked, timestamp)
+            self._write_marks(marked, timestamp)
+        save_result(self.course, self.name, result)
+
+    def _timestamp(self, result: Result) -> datetime | None:
+        path = self.course.submitted / result.student / self.name / TIMESTAMP
+        if not path.is_file():
+            return None
+        try:
+            return parse_utc(path.read_text("utf-8-sig").strip())
+        except (ValueError, OverflowError):
+            result.flags.append(
+                Note(f"{TIMESTAMP} cannot be read, so the work is not taken as late.")
+            )
+            return None
+
+    def _write_notebooks(self, marked: Marked, timestamp: datetime | None) -> None:
+        folder = self.course.autograded / marked.result.student / self.name
+        for name, notebook in marked.notebooks.items():
+            write_whole(folder / f"{name}.ipynb", json.dumps(notebook, indent=1))
+        for skeleton in self.skeletons:  # pictures that the text shows
+            for name, path in skeleton.files.items():
+                if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".svg", ".gif"):
+                    _copy(path, folder / name)
+        if timestamp:  # without it, the formgrader takes the student for ungraded
+            _copy(
+                self.course.submitted / marked.result.student / self.name / TIMESTAMP,
+                folder / TIMESTAMP,
+            )
+        else:
+            (folder / TIMESTAMP).unlink(missing_ok=True)
+
+    def _write_marks(self, marked: Marked, timestamp: datetime | None) -> None:
+        student = marked.result.student
+        before = load_result(self.course, self.name, student)
+        earlier = {(f.notebook, f.cell): f.code for f in before.findings} if before else {}
+        findings = {(f.notebook, f.cell): f for f in marked.result.findings}
+        submission = self._submission(student)
+        self.db.query(SubmittedAssignment).filter_by(id=submission).update(
+            {"timestamp": timestamp}, False
+        )
+        for name, (notebook_id, graded, commented, tasks) in self.notebooks.items():
+            place = {"assignment_id": submission, "notebook_id": notebook_id}
+            handed_in = self._find_or_add(SubmittedNotebook, place)
+            grades = self._rows(Grade, handed_in, graded)
+            for cell, grade in grades.items():
+                finding = findings[name, graded[cell]]
+                rewritten = earlier.get((name, finding.cell), finding.code) != finding.code
+                grade.auto_score = finding.score
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = finding.score is None
+                elif rewritten:  # the manual mark stays, but it was given to another answer
+                    grade.needs_manual_grade = True
+            for cell, comment in self._rows(Comment, handed_in, commented).items():
+                answered = cell in tasks or (name, commented[cell]) in marked.answered
+                comment.auto_comment = None if answered else "No response."
+        self.db.commit()
+
+    def _submission(self, student: str) -> str:
+        """nbgrader's own `add_submission` commits at once, which a kill would leave as a 0."""
+        self._find_or_add(Student, {"id": student})
+        place = {"assignment_id": self.assignment_id, "student_id": student}
+        return self._find_or_add(SubmittedAssignment, place)
+
+    def _find_or_add(self, table: Any, place: dict[str, str]) -> str:
+        if found := self.db.query(table.id).filter_by(**place).scalar():
+            return str(found)
+        row = table(**{"id": new_uuid()} | place)
+        self.db.add(row)
+        return str(row.id)
+
+    def _rows(self, table: Any, notebook: str, cells: dict[str, str]) -> dict[str, Any]:
+        rows = {row.cell_id: row for row in self.db.query(table).filter_by(notebook_id=notebook)}
+        for cell in cells.keys() - rows.keys():
+            rows[cell] = table(cell_id=cell, notebook_id=notebook)
+            self.db.add(rows[cell])
+        return rows
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)  # nbgrader leaves its files read-only
+    shutil.copyfile(source, target)
