@@ -315,7 +315,7 @@ def learning_curves(rng):
     line = examples([2], [1], [0]), [1, -1, -1]
     unseen = examples([3], [0.5], [1.5], [-1]), [1, -1, -1, 1]
     yield Case("a single epoch", [0.0, 0.0], *line, *unseen, 1.0, 1, public=True)
-    yield Case("more epochs than are needed", [0.0, 0.0], *line, *unseen, 1.0, 5, public=True)
+    yield Case("more epochs than are needed", [-2.0, 1.0], *line, *unseen, 1.0, 5, public=True)
     yield Case("small steps from a poor start", [2.0, 1.0], *line, *unseen, 0.5, 3, public=True)
     corners = examples([0, 0], [0, 1], [1, 0], [1, 1])
     around = examples([2, 2], [0, 2], [-1, 1], [1, -1], [2, 0]), [1, 1, -1, -1, 1]

@@ -340,7 +340,7 @@ quiz(
     "training",
     Number(
         "error_percentage",
-        Between(8, 10),
+        Between(8.6, 9.4),
         "About 90 of the 1000 validation images are misread after 10 epochs: 9 %.",
     ),
     Choice(
