@@ -38,6 +38,7 @@ def translated(code, french):
         ('Number("How many?", 2, "Two of them.")', ["How many?", "Two of them."]),
         ('@exercise(needs=["dice"], picture="image")\ndef f(rng): ...', []),
         ('@f.mistake("A hint.")\ndef g():\n    raise ValueError("no good")', ["A hint."]),
+        ('explore_training("softmax")', []),
         ('%timeit f()  \nprint("so fast")', ["so fast"]),
     ],
 )
