@@ -60,9 +60,10 @@ _STYLE = """<style>
 .course-explorer .widget-html-content { line-height: 1.5; }
 .course-controls { flex-flow: row wrap; column-gap: 12px; align-items: center; }
 .course-controls > .widget-inline-hbox { width: 370px; }
-.course-controls > .widget-inline-hbox > .widget-label { width: 150px; text-align: left;
+.course-controls > .widget-inline-hbox > .widget-label { width: 145px; height: auto;
   white-space: normal; line-height: 1.1; align-self: center; }
 .course-controls .widget-readout { min-width: 52px; max-width: 52px; }
+.course-controls .widget-dropdown > select { appearance: auto; background-image: none; }
 .course-controls > .widget-button { width: auto; }
 .course-explorer :focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important; }
 .course-picture { max-width: 100%; height: auto; margin: 6px 0; border-radius: 4px; }
