@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from course_lib.classroom import deadlines
 from course_lib.classroom.archives import Limits, open_archive
-from course_lib.classroom.hand_ins import HandIn, store, time_of, unpack
 from course_lib.classroom.layouts import CANVAS, Download, Sender, sort_download
 from course_lib.classroom.register import Register
 from course_lib.classroom.settings import settings_of
+from course_lib.classroom.storage import HandIn, store, time_of, unpack
 from course_lib.classroom.words import count, listing, printable
 from course_lib.classroom.worksheet import Row, Worksheet
 from course_lib.folder import CONFIG_FILE, Course, CourseError

@@ -14,6 +14,7 @@ from course_lib.classroom.words import count, listing, printable
 from course_lib.classroom.worksheet import Worksheet
 from course_lib.folder import Course, CourseError
 from course_lib.grading.feedback import write_feedback
+from course_lib.grading.handin import hand_ins
 from course_lib.grading.sheets import Sheet, read_sheets
 
 
@@ -30,7 +31,7 @@ def export(
     files.check(out, *([Path(feedback)] if feedback else []), worksheet=worksheet)
     lms = Worksheet(Path(worksheet)) if worksheet else None
     column = lms.choose_column(assignment) if lms else ""
-    if not any(course.submitted.glob(f"*/{assignment}/")):
+    if not hand_ins(course, assignment):
         raise CourseError(f"Nothing is collected for {assignment}. Run course collect first.")
 
     register = Register(course)

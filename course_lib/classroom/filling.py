@@ -11,6 +11,7 @@ from course_lib.classroom.standings import points_so_far
 from course_lib.classroom.words import count, listing, points
 from course_lib.classroom.worksheet import Row, Worksheet, number
 from course_lib.folder import Course, CourseError
+from course_lib.grading.handin import hand_ins
 from course_lib.grading.sheets import Sheet
 
 
@@ -21,8 +22,7 @@ def match_rows(
 
     def rows_by_student() -> dict[str, list[Row]]:
         found, teams = {}, {}
-        for folder in sorted(course.submitted.glob(f"[!.]*/{assignment}/")):
-            student = folder.parent.name
+        for student in hand_ins(course, assignment):
             receipt, person = register.receipts[assignment].get(student), register.people[student]
             sender = receipt.sender if receipt else Sender(student)
             if team := lms.team(sender):

@@ -76,9 +76,7 @@ class Item:
 def _pairs(sheet: Sheet) -> list[tuple[Mark, Finding | None]]:
     findings = sheet.result.findings if sheet.result else []
     by_cell = {(finding.notebook, finding.cell): finding for finding in findings}
-    return [
-        (m, by_cell.get((m.notebook, m.cell)) or by_cell.get(("", m.cell))) for m in sheet.marks
-    ]
+    return [(m, by_cell.get((m.notebook, m.cell))) for m in sheet.marks]
 
 
 def mistakes(sheets: list[Sheet]) -> tuple[list[Group], list[Group]]:

@@ -13,8 +13,8 @@ from dataclasses import asdict, dataclass, field
 from itertools import count
 
 from course_lib.classroom.deadlines import submission_of
-from course_lib.classroom.hand_ins import history
 from course_lib.classroom.layouts import CANVAS, Sender
+from course_lib.classroom.storage import history
 from course_lib.classroom.words import folder_name, letters, listing
 from course_lib.classroom.worksheet import Row, Worksheet
 from course_lib.folder import Course, CourseError, write_whole

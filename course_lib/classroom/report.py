@@ -10,17 +10,17 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from markupsafe import Markup
 
 from course_lib.classroom import findings, words
 from course_lib.classroom.findings import Group, Item
 from course_lib.classroom.register import Register
 from course_lib.classroom.standings import NOTHING, lateness, question, status
 from course_lib.folder import Course, CourseError, write_whole
+from course_lib.grading import markup
+from course_lib.grading.handin import hand_ins
 from course_lib.grading.sheets import Sheet, read_sheets
+from course_lib.kit.cards import prose
 
 _LONGEST_EXAMPLE = 2_000  # characters
 _STRUGGLING = 0.5  # of the points marked so far
@@ -40,12 +40,8 @@ def report(course: Course, assignment: str | None = None) -> Path:
     return path
 
 
-def _collected(course: Course, assignment: str) -> bool:
-    return any(course.submitted.glob(f"*/{assignment}/"))
-
-
 def _on_assignment(course: Course, assignment: str, register: Register) -> dict[str, Any]:
-    if not _collected(course, assignment):
+    if not hand_ins(course, assignment):
         raise CourseError(f"Nothing is collected for {assignment}. Run course collect first.")
     sheets = read_sheets(course, assignment)
     graded = [sheet for sheet in sheets if sheet.total is not None]
@@ -176,7 +172,7 @@ def _step(sheet: Sheet | None) -> _Step:
 
 
 def _on_course(course: Course, register: Register) -> dict[str, Any]:
-    assignments = [name for name in _in_order(course) if _collected(course, name)]
+    assignments = [name for name in _in_order(course) if hand_ins(course, name)]
     if not assignments:
         raise CourseError("Nothing is collected yet. Run course collect, then course grade.")
     rows = [_Progress(s, register.people[s].name or s) for s in register.roster()]
@@ -214,12 +210,7 @@ def _in_order(course: Course) -> list[str]:
 def _code(source: str) -> Markup:
     if len(source) > _LONGEST_EXAMPLE:
         source = source[:_LONGEST_EXAMPLE] + "\n# ... (cut here)"
-    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
-
-
-def _prose(text: str) -> Markup:
-    """Plain text, in which `this` is code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return markup.code(source)
 
 
 def _render(template: str, values: dict[str, Any]) -> str:
@@ -232,7 +223,7 @@ def _render(template: str, values: dict[str, Any]) -> str:
     )
     pages.filters.update(
         code=_code,
-        prose=_prose,
+        prose=lambda text: Markup(prose(text)),
         points=words.points,
         counted=words.count,
         percent=lambda share: f"{share:.0%}",

@@ -15,8 +15,8 @@ from course_lib.classroom import words
 from course_lib.classroom.archives import Entry, Limits, open_archive
 from course_lib.classroom.layouts import Delivery, clutter, is_notebook, is_zip, stem
 from course_lib.folder import Course, CourseError
+from course_lib.grading.handin import TIMESTAMP
 
-TIMESTAMP = "timestamp.txt"
 OWN_ZIP = Limits(files=2_000, megabytes=200)
 _LISTED = 3  # files of a student's own zip that are left for one reason; more are counted
 
