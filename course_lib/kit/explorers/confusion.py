@@ -67,7 +67,7 @@ def explore_confusion(
                 table.text(x, y, f"{count:g}", ha="center", va="center", color=colour, size=8)
             explorer.repaint()
         said, true = row.value, column.value
-        frame.set_xy((true - 0.5, said - 0.5))
+        frame.set(xy=(true - 0.5, said - 0.5))
         found = pictures[(answers == said) & (truths == true)]
         sheet.set_data(_sheet(found))
         if len(found) != counts[said, true]:

@@ -13,7 +13,7 @@ from course_lib.kit.explorers.pointer import clickable
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, ORANGE, RED
 
-COUNT = 1000
+COUNT = 100
 
 
 def explore_digits(binarize: Callable | None = None) -> Explorer:
@@ -55,7 +55,7 @@ def explore_digits(binarize: Callable | None = None) -> Explorer:
         image, (row, column) = images[index.value], pixel
         grey.set_data(image)
         for frame in frames:
-            frame.set_xy((column - 0.5, row - 0.5))
+            frame.set(xy=(column - 0.5, row - 0.5))
         profile.set_ydata(image[row])
         chosen.set_data([column], [image[row, column]])
         level.set_ydata([threshold.value] * 2)

@@ -23,7 +23,7 @@ CLASSES = 10
 def explore_drawing(read: Callable | None = None) -> Explorer:
     """`read(image)` gives ten probabilities for 28 x 28 grey levels. Default: a recorded model."""
     explorer = Explorer("drawing", _("Draw a digit"), height=2.5, width=5.5)
-    pad = make_pad(_("The drawing pad"))
+    pad = make_pad(_("Draw here"))
     weights = recorded("reader").astype(float)
     examples = cycle(zip(*load_validation(100), strict=True))
     example = next(examples) if pad is None else None
@@ -73,10 +73,8 @@ def explore_drawing(read: Callable | None = None) -> Explorer:
 
     if pad is None:
         return explorer.show(draw, widgets.VBox([explorer.picture, anywidget_missing()]))
-    explorer.watch(_("The drawing pad"), pad, "strokes")
-    keys = _(
-        "Draw in the black square. By keyboard: the arrows move the pen, Space lowers or lifts it."
-    )
+    explorer.watch(_("Draw here"), pad, "strokes")
+    keys = _("By keyboard: the arrows move the pen, Space lowers or lifts it.")
     beside = widgets.Box(
         [pad, explorer.picture], layout={"flex_flow": "row wrap", "align_items": "center"}
     )

@@ -48,6 +48,13 @@ function render({model, el}) {
   function paint() {
     ink.clearRect(0, 0, 1, 1);
     model.get("strokes").forEach(stroke => trace(stroke, "white", 0.07));
+    if (!model.get("strokes").length) {
+      ink.save();
+      ink.resetTransform();
+      Object.assign(ink, {fillStyle: "#aaa", font: "32px sans-serif", textAlign: "center"});
+      ink.fillText(model.get("label"), SIZE, SIZE, 1.9 * SIZE);
+      ink.restore();
+    }
     if (canvas.matches(":focus-visible")) trace([pen], down ? "#E69F00" : "#56B4E9", 0.05);
   }
   function move(x, y, begin = false) {
@@ -129,7 +136,9 @@ def to_image(strokes: Strokes, tidy: bool = True) -> np.ndarray:
     lines = [(line - (low + high) / 2) * scale + CENTRE for line in lines]
     image = _ink(lines)
     mass = [np.average(np.arange(SIDE), weights=image.sum(axis=axis)) for axis in (0, 1)]
-    return _ink([line + CENTRE - mass for line in lines])
+    room = (SIDE - 1 - PEN - scale * (high - low)) / 2  # A lopsided digit must stay in the frame.
+    shift = np.clip(CENTRE - np.array(mass), -room - 0.5, room - 0.5)
+    return _ink([line + shift for line in lines])
 
 
 def _ink(lines: list[np.ndarray]) -> np.ndarray:

@@ -31,7 +31,7 @@ def explore_training(model: str = "perceptron") -> Explorer:
     errors, weights = recorded(f"{model}_errors"), recorded(f"{model}_weights")
     digits = DIGITS[model]
     explorer = Explorer("training", titles[model], height=3.3)
-    eta = explorer.steps(_("Learning rate η"), 0.01, ETAS)
+    eta = explorer.steps(_("Learning rate η"), 0.1, ETAS)
     size = explorer.steps(_("Training images Na"), 300, SIZES)
     epoch = explorer.slider(_("Epochs"), 2, 0, EPOCHS)
 
@@ -54,6 +54,7 @@ def explore_training(model: str = "perceptron") -> Explorer:
         axes = panel.inset_axes(((index + 0.04) / len(digits), 0.1, 0.92 / len(digits), 0.9))
         axes.set(xticks=[], yticks=[])
         axes.set_title(_("weights for {digit}").format(digit=digit), fontsize=10)
+        explorer.moving(*axes.spines.values())
         pictures.append(axes.imshow(np.zeros((SIDE, SIDE)), SIGNED, vmin=-SHADES, vmax=SHADES))
     key = explorer.figure.colorbar(
         pictures[0], panel.inset_axes((0.2, 0, 0.6, 0.04)), orientation="horizontal"
