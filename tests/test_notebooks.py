@@ -1,0 +1,86 @@
+"""Every notebook runs to its end in a real kernel, with no exception and nothing on stderr.
+
+Set COURSE_FOLDER to try another released course, such as an edition in another language.
+"""
+
+import os
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+from whole_runs import (
+    BLANK,
+    LESSONS,
+    PASSED,
+    REPOSITORY,
+    SOLVED,
+    cards,
+    complaints,
+    notebooks,
+    run_whole,
+    setbacks,
+)
+
+COURSE = Path(os.environ.get("COURSE_FOLDER", REPOSITORY)).resolve()
+
+
+def each(pattern):
+    return pytest.mark.parametrize("name", notebooks(COURSE, pattern), ids=lambda name: name.stem)
+
+
+def test_there_are_lessons_and_every_assignment_is_released():
+    solved, blank = ([name.name for name in notebooks(COURSE, p)] for p in (SOLVED, BLANK))
+    assert notebooks(COURSE, LESSONS)
+    assert solved
+    assert blank == solved
+
+
+@pytest.mark.slow
+@each(SOLVED)
+def test_a_solved_assignment_passes_its_checks_and_runs_its_experiments(name):
+    notebook = run_whole(COURSE, name)
+    assert setbacks(notebook) == []
+    assert cards(notebook)
+
+
+@pytest.mark.slow
+@each(BLANK)
+def test_a_blank_assignment_reaches_its_end_and_passes_no_check(name):
+    notebook = run_whole(COURSE, name)
+    assert complaints(notebook) == []
+    states = {state for _, state in cards(notebook)}
+    assert states
+    assert not states & {*PASSED, "unknown"}
+
+
+@pytest.mark.slow
+@each(LESSONS)
+def test_a_lesson_reaches_its_end(name):
+    assert complaints(run_whole(COURSE, name)) == []
+
+
+@pytest.mark.slow
+def test_a_run_notices_every_kind_of_fault_and_leaves_the_course_as_it_was(tmp_path):
+    sources = {
+        "raises": "1 / 0",
+        "warns": "import sys; print('careful', end='', file=sys.stderr)",
+        "widget": "import ipywidgets\nwith ipywidgets.Output():\n    {}['key']",
+        "waits": "from course_lib.kit import ready; ready('absent')",
+        "writes": "open('litter.txt', 'w').close()",
+    }
+    skipped = {"tags": ["skip-execution"]}
+    cells = [new_code_cell(source, id=id, metadata=skipped) for id, source in sources.items()]
+    name = Path("notebooks/faulty.ipynb")
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "language.txt").write_text("en\n")
+    nbformat.write(new_notebook(cells=cells), tmp_path / name)
+    before = set(tmp_path.rglob("*"))
+
+    assert setbacks(run_whole(tmp_path, name)) == [
+        "raises: ZeroDivisionError: division by zero",
+        "warns: careful",
+        "a widget: KeyError: 'key'",
+        "waits: a card says waiting",
+    ]
+    assert set(tmp_path.rglob("*")) == before
