@@ -80,7 +80,7 @@ def test_the_read_out_agrees_with_the_reference(explore, unpainted):
         move(lesson, settings)
         move(assignment, settings)
         assert lesson.problem == assignment.problem == ""
-        # One in the last digit shown; float32 has nothing below 1e-6 beside 1.
+        # The last digit shown may be rounded either way.
         assert numbers(lesson.text) == pytest.approx(numbers(assignment.text), abs=1.1e-3)
 
 
@@ -117,6 +117,12 @@ def test_floats_shows_the_nan_of_a_softmax_that_is_not_stable(unpainted):
     explorer = explore_floats(losses.softmax, information.log_softmax)
     move(explorer, {"Add to all": 800})
     assert "With your functions: probabilities nan, nan, nan; logarithms -3.35" in explorer.text
+
+
+def test_the_pages_rounding_error_is_not_an_error_of_the_estimate(unpainted):
+    explorer = explore_mse()
+    explorer.controls["Estimate B"].set_state({"value": 7.000000000000001})
+    assert "squares: 4, 0, 9" in explorer.text
 
 
 RARE = {"Rare object": None}

@@ -130,6 +130,15 @@ def _numbers(result: object, name: str, shape: tuple[int, ...], finite: bool) ->
     return values if shape else float(values)
 
 
+class _DecimalSlider(widgets.FloatSlider):
+    """The page works its values out from a percentage, and sends 7.000000000000001 for 7."""
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        if "value" in sync_data:
+            sync_data = {**sync_data, "value": round(sync_data["value"], 10)}
+        super().set_state(sync_data)
+
+
 class Explorer:
     """A title, controls, a picture and a read-out, from top to bottom.
 
@@ -182,7 +191,7 @@ class Explorer:
         settings = {"value": value, "min": low, "max": high, "step": step, "description": label}
         if isinstance(step, int):
             return self.add(label, widgets.IntSlider(**settings))
-        return self.add(label, widgets.FloatSlider(readout_format=f".{digits}f", **settings))
+        return self.add(label, _DecimalSlider(readout_format=f".{digits}f", **settings))
 
     def steps(self, label: str, value: float, values: Sequence[float]) -> Any:
         """A slider over unevenly spaced values, such as learning rates."""
