@@ -253,9 +253,13 @@ class Lab:
             self._index(cell),
         )
 
+    def _panel(self):
+        name = self.page.evaluate(f"{PANEL}.id")
+        return self.page.locator(f'[id="{name}"]')
+
     def cell(self, cell):
         """A Playwright locator of the cell, to find and work the controls in it."""
-        return self.page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(self._index(cell))
+        return self._panel().locator(".jp-Cell").nth(self._index(cell))
 
     def source(self, cell):
         return self.cells()[self._index(cell)]["source"]
@@ -292,7 +296,7 @@ class Lab:
 
     def screenshot_notebook(self, prefix):
         """Save the whole notebook as `prefix-01.png` and on, overlapping a little; list them."""
-        view = self.page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer")
+        view = self._panel().locator(".jp-WindowedPanel-outer")
         view.evaluate("node => { node.scrollTop = 0; }")
         paths = []
         while True:

@@ -26,6 +26,9 @@ def markdown_units(source: str) -> Iterator[Unit]:
             shift = block.start("code")
             for unit in code_units(block["code"]):
                 yield replace(unit, start=unit.start + shift, end=unit.end + shift)
+        elif block["language"] == "text":
+            text, start = block["code"].rstrip(), block.start("code")
+            yield Unit(text, "plain text or pseudo-code", start, start + len(text))
         elif (text := block["paragraph"]) and _differs_by_language(text):
             text = text.rstrip()
             yield Unit(text, "Markdown", block.start(), block.start() + len(text))

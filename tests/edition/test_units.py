@@ -77,6 +77,11 @@ def test_a_long_f_string_is_wrapped_between_its_placeholders():
     assert max(map(len, code.splitlines())) <= 120
 
 
+def test_pseudo_code_is_one_unit():
+    source = "```text\nrepeat:\n\n    learn\n```"
+    assert [unit.text for unit in markdown_units(source)] == ["repeat:\n\n    learn"]
+
+
 def test_markdown_goes_by_paragraph_and_keeps_markers_formulas_and_code():
     source = (
         "# Title\n\n- one\n- two\n\n$$x^2$$\n\n$$p = 0.5$$\n\n```python\nx = 1  # set\n\ny = 2\n```"
