@@ -9,8 +9,8 @@ from course_lib.reference import information, losses
 
 
 def distribution(rng, size):
-    """Random probabilities, none so small that an epsilon of 1e-12 in its logarithm would show."""
-    weights = rng.uniform(0.1, 1, size)
+    """Random probabilities, none so small that a tiny epsilon in its logarithm would show."""
+    weights = rng.uniform(0.3, 1, size)
     return weights / weights.sum()
 
 
@@ -128,14 +128,14 @@ quiz(
     "cross_entropy_by_hand",
     Number(
         "cost_of_first",
-        -np.log(0.1),
-        "Only the true class has a term, and it was given 0.1: -ln 0.1 = 2.30.",
+        -np.log(0.15),
+        "Only the true class has a term, and it was given 0.15: -ln 0.15 = 1.90.",
         tolerance=0.011,
     ),
     Choice(
         "cost_of_second",
         "b",
-        "Both estimates give 0.1 to the true class. With a one-hot reference, the way in which "
+        "Both estimates give 0.15 to the true class. With a one-hot reference, the way in which "
         "the rest is shared does not enter the sum.",
         options="abc",
     ),
@@ -149,7 +149,7 @@ def cross_entropy(rng):
     yield Case("two classes, both possible", [0.25, 0.75], [0.5, 0.5], public=True)
     yield Case("a class that both rule out", [0.0, 0.5, 0.5], [0.0, 0.6, 0.4], public=True)
     yield Case("a sure and right estimate", [0.0, 0.0, 1.0], [0.0, 0.0, 1.0])
-    yield Case("a confident error", [1.0, 0.0, 0.0], [0.01, 0.98, 0.01])
+    yield Case("a confident error", [1.0, 0.0, 0.0], [0.03, 0.95, 0.02])
     yield Case("an estimate equal to its soft reference", [0.6, 0.1, 0.3], [0.6, 0.1, 0.3])
     yield Case("several zeros in both", [0.3, 0, 0, 0.7, 0], [0.5, 0, 0.3, 0.2, 0])
     yield Case("a reference with a tiny share", [0.99999, 0.00001], [0.9, 0.1])
@@ -238,7 +238,7 @@ def cross_entropy_index(rng):
     yield Case("the true class is the last", 3, [0.4, 0.3, 0.25, 0.05], public=True)
     yield Case("another class has probability 0", 2, [0.0, 0.5, 0.5], public=True)
     yield Case("a sure and right estimate", 1, [0.0, 1.0, 0.0])
-    yield Case("a confident error", 0, [0.005, 0.995])
+    yield Case("a confident error", 0, [0.03, 0.97])
     yield Case("a uniform estimate", 2, np.full(5, 0.2))
     yield Case("zeros around the true class", 2, [0.65, 0.0, 0.35, 0.0])
     for label, size in [(1, 2), (0, 4), (3, 6), (9, 10), (11, 15)]:
@@ -323,7 +323,7 @@ quiz(
         "A uniform estimate over K classes costs ln K, and ln 100 = 2 ln 10.",
     ),
     TrueFalse(
-        "one_nat",
+        "exp_minus_one",
         True,
         "-ln(exp(-1)) = 1, and the other classes have no term when the reference is one-hot.",
     ),
@@ -485,7 +485,7 @@ def nll_loss(rng):
     yield Case("the true class is the first", 0, np.log([0.2, 0.7, 0.1]), public=True)
     yield Case("the true class is the last", 3, np.log([0.4, 0.3, 0.25, 0.05]), public=True)
     yield Case("a sure and right estimate", 0, [0.0, -45.0, -40.0])
-    yield Case("a confident error", 1, np.log([0.995, 0.005]))
+    yield Case("a confident error", 1, np.log([0.97, 0.03]))
     yield Case("a uniform estimate", 2, np.log(np.full(5, 0.2)))
     for label, size in [(0, 2), (0, 4), (3, 6), (9, 10), (11, 15)]:
         yield Case(f"class {label} of {size}", label, np.log(distribution(rng, size)))

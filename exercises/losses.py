@@ -8,7 +8,7 @@ from course_lib.reference import losses
 quiz(
     "mse_by_hand",
     Number(
-        "four_errors",
+        "mse_on_paper",
         4,
         "The differences are 2, -2, -2 and 2. Each square is 4, and so is their mean.",
         tolerance=0.01,
@@ -103,15 +103,15 @@ def caret_for_power(reference, estimate):
 quiz(
     "best_pace",
     Number(
-        "pace_first_log",
+        "pace_first_week",
         3,
-        "The curve of the first log is lowest near 3 minutes per kilometre.",
+        "The curve of the first week is lowest near 3 minutes per kilometre.",
         tolerance=0.3,
     ),
     Number(
-        "pace_second_log",
+        "pace_second_week",
         4,
-        "The curve of the second log is lowest near 4. Five trips out of six still say 3, but "
+        "The curve of the second week is lowest near 4. Five trips out of six still say 3, but "
         "the square of the one large error outweighs them all.",
         tolerance=0.3,
     ),

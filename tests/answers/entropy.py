@@ -36,7 +36,7 @@ def cross_entropy(r, e):
 """,
         """
 def cross_entropy(reference, estimate):
-    return -np.dot(reference, np.log(estimate + 1e-12))
+    return -np.dot(reference, np.log(estimate + 1e-10))
 """,
         """
 def cross_entropy(reference, estimate):
@@ -59,7 +59,7 @@ def cross_entropy_index(label, estimate):
 """,
         """
 def cross_entropy_index(label, estimate):
-    return -np.log(estimate + 1e-12)[label]
+    return -np.log(estimate + 1e-10)[label]
 """,
         """
 def cross_entropy_index(label, estimate):

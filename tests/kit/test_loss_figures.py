@@ -49,4 +49,4 @@ def test_each_pixel_of_an_overlay_has_the_colour_that_the_legend_gives_it():
     mesh = figure.axes[0].collections[0]
     key = {patch.get_facecolor(): patch.get_label() for patch in figure.legends[0].get_patches()}
     drawn = [key[tuple(colour)] for colour in mesh.to_rgba(mesh.get_array())[0]]
-    assert drawn == ["background", "reference only", "estimate only", "in both"]
+    assert drawn == ["in neither", "reference only", "estimate only", "in both"]

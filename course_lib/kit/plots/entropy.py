@@ -19,7 +19,7 @@ _PER_ROW = 6
 def show_boxes(boxes: Mapping[str, tuple[int, int]]) -> None:
     """Draw each named box of `(red, green)` marbles. The green ones are striped as well."""
     figure = plt.figure(figsize=(3 * len(boxes), 2.9), layout="constrained")
-    panels = figure.subplots(1, len(boxes), squeeze=False)[0]
+    panels = figure.subplots(1, len(boxes), squeeze=False, gridspec_kw={"wspace": 0.15})[0]
     for axes, (name, (red, green)) in zip(panels, boxes.items(), strict=True):
         for marble, place in enumerate(np.random.default_rng(0).permutation(red + green)):
             row, column = divmod(int(place), _PER_ROW)

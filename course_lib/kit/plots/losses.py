@@ -14,11 +14,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from course_lib.kit.i18n import _
-from course_lib.kit.plots.style import BLUE, GREY, ORANGE, PALETTE, SKY
+from course_lib.kit.plots.style import BLUE, GREEN, GREY, ORANGE, PALETTE
 
 _LINE_STYLES = ("-", "--", "-.", ":")
-# Indexed by reference + 2 * estimate. The overlap is the darkest, so that it shows without colour.
-_MASK_COLOURS = ("white", SKY, ORANGE, "#222222")
+_MASK_COLOURS = ("#f2f2f2", BLUE, ORANGE, GREEN)  # indexed by reference + 2 * estimate
 
 
 def show_sweep(x: ArrayLike, curves: Mapping[str, ArrayLike], xlabel: str, ylabel: str) -> None:
@@ -47,7 +46,7 @@ def show_masks(reference: np.ndarray, estimates: Mapping[str, np.ndarray]) -> No
     for axes, (title, estimate) in zip(panels, estimates.items(), strict=True):
         _overlay(axes, reference, estimate)
         axes.set_title(title, fontsize=11)
-    names = (_("background"), _("reference only"), _("estimate only"), _("in both"))
+    names = (_("in neither"), _("reference only"), _("estimate only"), _("in both"))
     handles = [
         Patch(facecolor=colour, edgecolor=GREY, label=name)
         for colour, name in zip(_MASK_COLOURS, names, strict=True)
@@ -65,8 +64,9 @@ def _overlay(axes: Axes, reference: np.ndarray, estimate: np.ndarray) -> None:
         cmap=ListedColormap(_MASK_COLOURS),
         vmin=0,
         vmax=3,
-        edgecolors="#bbbbbb",
-        linewidth=0.3,
+        edgecolors="white",
+        linewidth=8 / columns,
+        antialiased=True,
     )
     axes.invert_yaxis()
     axes.set(aspect="equal", xlabel=_("column"), ylabel=_("row"))
