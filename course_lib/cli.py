@@ -163,7 +163,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
-    given, given.more = parser.parse_known_args(arguments)
+    given, more = parser.parse_known_args(arguments)
+    given.more = more
     if given.more and given.run is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(given.more)}")
     try:

@@ -153,8 +153,9 @@ def _run_faults(proved: Proved, launcher: Launcher) -> Iterator[str]:
         work = repair(skeleton, match(skeleton, cells))
         found = {finding.cell: finding for finding in mark_notebook(work, launcher, {})[0]}
         for entry in work.entries:
-            if not (slot := entry.slot):
+            if not entry.slot:
                 continue
+            slot = entry.slot
             if slot.is_test:
                 finding = found[slot.id]
                 if finding.score != (slot.points if cells is solution else 0):

@@ -1,4 +1,4 @@
-"""Write a proved assignment to `release/`, its hidden cases to `private/`, its cells to nbgrader."""
+"""Write a proved assignment to `release/`, its hidden cases to `private/` and the gradebook."""
 
 from __future__ import annotations
 
@@ -38,9 +38,9 @@ def check_gradebook(course: Course, proved: Proved) -> None:
             changed |= {c.name for c in cells} ^ {s.id for s in proved.source.slots if has_kind(s)}
     if changed:
         raise CourseError(
-            f"{proved.source.label}: hand-ins are already graded, so nbgrader cannot take a tagged "
-            f"cell that is added, removed, renamed or of another kind: {', '.join(sorted(changed))}. "
-            "Undo that change; text, cases and points can still be corrected."
+            f"{proved.source.label}: hand-ins are already graded, so nbgrader cannot take a "
+            "tagged cell that is added, removed, renamed or of another kind: "
+            f"{', '.join(sorted(changed))}. Undo that change; text, cases and points can still be corrected."
         )
 
 

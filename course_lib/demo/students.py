@@ -62,11 +62,12 @@ class Simulator:
         right = solved(slot.released)
         if isinstance(quiz := self.definitions.get(name), Quiz):
             for item in rng.sample(quiz.items, (len(quiz.items) + 2) // 3):
-                guess = {
+                guesses: dict[str, object] = {
                     "truth": not item.answer,
                     "choice": rng.choice(item.options or "a"),
-                    "number": [1] * item.size or rng.choice([0, 1, 2]),
-                }[item.form]
+                    "number": [1] * item.size if item.size else rng.randrange(3),
+                }
+                guess = guesses[item.form]
                 right = re.sub(rf"(?m)^{item.name} = .*", f"{item.name} = {guess!r}", right)
             return right
         if not (known := list(self.mistakes.get(name, {}).values())):

@@ -22,7 +22,10 @@ from course_lib.folder import Course
 from course_lib.grading import confine
 from course_lib.grading.batch import Progress, grade
 
-_NAMES = ["Amina Diallo", "Bastien Roux", "Chen Yu", "Daria Kovač", "Émile Lefort", "Farah Haddad", "Gaël Morvan", "Hana Sato", "Ivo Petrov", "Júlia Serra", "Kofi Mensah", "Léa Marchal"]
+_NAMES = (
+    *("Amina Diallo", "Bastien Roux", "Chen Yu", "Daria Kovač", "Émile Lefort", "Farah Haddad"),
+    *("Gaël Morvan", "Hana Sato", "Ivo Petrov", "Júlia Serra", "Kofi Mensah", "Léa Marchal"),
+)
 
 
 def demo(

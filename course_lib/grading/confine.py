@@ -24,9 +24,9 @@ _SYSTEM = (
 _PROGRAMS = ("/bin", "/usr/bin", "/usr/local/bin", str(Path(sys.executable).resolve().parent))
 _REFUSED = (
     "socket connect io_uring_setup setsid setpgid unshare setns ptrace fallocate truncate "
-    "memfd_create memfd_secret shmget shmat shmctl msgget msgsnd msgctl semget semop semctl mq_open "
-    "add_key request_key keyctl setpriority ioprio_set sched_setaffinity sched_setattr "
-    "sched_setparam sched_setscheduler"
+    "memfd_create memfd_secret shmget shmat shmctl msgget msgsnd msgctl semget semop semctl "
+    "mq_open add_key request_key keyctl setpriority ioprio_set sched_setaffinity "
+    "sched_setattr sched_setparam sched_setscheduler"
 )
 # These succeed and do nothing, so that copying a file within the scratch folder still works.
 _IGNORED = (

@@ -1,4 +1,4 @@
-"""Turn the trials of a notebook into a finding for each graded cell, and flags for the instructor."""
+"""Turn the trials of a notebook into a finding for each graded cell, and into flags."""
 
 from __future__ import annotations
 

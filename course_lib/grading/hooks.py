@@ -1,4 +1,4 @@
-"""Our stages under nbgrader's own commands and the formgrader's buttons (see nbgrader_config.py)."""
+"""Our stages under nbgrader's commands and the formgrader's buttons (see nbgrader_config.py)."""
 
 from __future__ import annotations
 

@@ -14,11 +14,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-_MATHML = set(
-    ["math", "menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mphantom", "mroot", "mrow", "mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"]
+_MATHML = (
+    "math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub "
+    "msubsup msup mtable mtd mtext mtr munder munderover"
 )
-_MATH_ATTRIBUTES = set(
-    ["accent", "columnalign", "display", "displaystyle", "fence", "form", "linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rspace", "separator", "stretchy", "width"]
+_MATH_ATTRIBUTES = (
+    "accent columnalign display displaystyle fence form linethickness lspace mathvariant maxsize "
+    "minsize movablelimits notation rspace separator stretchy width"
 )
 # As Jupyter finds formulas: `$$` anywhere in a paragraph, `$` even with spaces inside.
 _FORMULA = (
@@ -33,7 +35,7 @@ def _formula(tex: str, display: str) -> str:
         mathml = convert(tex, display=display)
     except Exception:  # latex2mathml has no one error for what it cannot read
         return f"<code>{escape(tex)}</code>"
-    return nh3.clean(mathml, tags=_MATHML, attributes={"*": _MATH_ATTRIBUTES})
+    return nh3.clean(mathml, set(_MATHML.split()), attributes={"*": set(_MATH_ATTRIBUTES.split())})
 
 
 class _Renderer(mistune.HTMLRenderer):

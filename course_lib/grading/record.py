@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import shutil
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from nbgrader.api import (
@@ -24,7 +23,9 @@ from course_lib.folder import Course, write_whole
 from course_lib.grading.handin import TIMESTAMP
 from course_lib.grading.marking import Marked
 from course_lib.grading.results import Note, Result, load_result, save_result
-from course_lib.grading.skeleton import Skeleton
+from course_lib.grading.skeleton import Skeleton, files_in
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 
 
 class Recorder:
@@ -67,7 +68,7 @@ class Recorder:
 
     def _timestamp(self, result: Result) -> datetime | None:
         path = self.course.submitted / result.student / self.name / TIMESTAMP
-        if not path.is_file():
+        if not path.is_file() or path.is_symlink():
             return None
         try:
             return parse_utc(path.read_text("utf-8-sig").strip())
@@ -78,20 +79,26 @@ class Recorder:
             return None
 
     def _write_notebooks(self, marked: Marked, timestamp: datetime | None) -> None:
-        folder = self.course.autograded / marked.result.student / self.name
-        for name, notebook in marked.notebooks.items():
-            write_whole(folder / f"{name}.ipynb", json.dumps(notebook, indent=1))
-        for skeleton in self.skeletons:  # pictures that the text shows
-            for name, path in skeleton.files.items():
-                if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".svg", ".gif"):
-                    _copy(path, folder / name)
+        """With the pictures that their text may show, and nothing else.
+
+        nbgrader copies this folder into the feedback, after filling it from `source/`.
+        """
+        student = marked.result.student
+        folder = self.course.autograded / student / self.name
+        given = files_in(self.course.submitted / student / self.name)
+        given |= {name: path for one in self.skeletons for name, path in one.files.items()}
+        kept = {name: path for name, path in given.items() if path.suffix.lower() in _PICTURES}
         if timestamp:  # without it, the formgrader takes the student for ungraded
-            _copy(
-                self.course.submitted / marked.result.student / self.name / TIMESTAMP,
-                folder / TIMESTAMP,
-            )
-        else:
-            (folder / TIMESTAMP).unlink(missing_ok=True)
+            kept[TIMESTAMP] = given[TIMESTAMP]
+        notebooks = {folder / f"{name}.ipynb": one for name, one in marked.notebooks.items()}
+        for path in list(folder.rglob("*")):
+            if path.is_file() and path not in notebooks:
+                path.unlink()
+        for path, notebook in notebooks.items():
+            write_whole(path, json.dumps(notebook, indent=1))
+        for name, path in kept.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / name)
 
     def _write_marks(self, marked: Marked, timestamp: datetime | None) -> None:
         student = marked.result.student
@@ -138,9 +145,3 @@ class Recorder:
             rows[cell] = table(cell_id=cell, notebook_id=notebook)
             self.db.add(rows[cell])
         return rows
-
-
-def _copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.unlink(missing_ok=True)  # nbgrader leaves its files read-only
-    shutil.copyfile(source, target)

@@ -73,9 +73,9 @@ class Repaired:
                 outputs = entry.handed_in.get("outputs") if entry.skipped else entry.outputs
                 cell |= {"outputs": inert_outputs(outputs, limits), "execution_count": None}
             elif entry.own:
-                cell["source"] = inert_markdown(entry.source)
                 if pictures := inert_attachments(entry.handed_in.get("attachments")):
                     cell["attachments"] = cell.get("attachments", {}) | pictures
+                cell["source"] = inert_markdown(entry.source, cell.get("attachments", {}))
             cells.append(cell)
         metadata = self.skeleton.metadata
         return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}

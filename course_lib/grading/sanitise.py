@@ -1,8 +1,9 @@
-"""Make a student's text and outputs harmless: the formgrader shows them in the instructor's browser."""
+"""Make a student's text and outputs harmless: the formgrader shows them to the instructor."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from course_lib.grading.limits import MB, Limits
@@ -12,10 +13,14 @@ _IMAGES = ("image/png", "image/jpeg")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 
 
-def inert_markdown(text: str) -> str:
+def inert_markdown(text: str, attachments: Container[str]) -> str:
     """No tag and no script link is left. Formulas such as `$a<b$` keep their meaning."""
     text = re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
-    return re.sub(r"\\(href|style|require|data)\b", r"\\ \1", text)
+    text = re.sub(r"\\(href|style|require|data)\b", r"\\ \1", text)
+    # The formgrader fails on a page that shows an attachment which is not there.
+    return re.sub(
+        r"attachment:([^\s)]*)", lambda link: link[0] if link[1] in attachments else link[1], text
+    )
 
 
 def images_of(bundle: Any) -> dict[str, str]:

@@ -97,6 +97,7 @@ class Shell(InteractiveShell):
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(config=config, displayhook_class=_Result, display_pub_class=_Display)
         shell.enable_matplotlib("inline")
+        shell.db = {}  # %cd and %store would write outside the scratch folder
         return shell
 
     def run(self, source: str, limits: Limits) -> list[dict[str, Any]]:

@@ -105,7 +105,7 @@ def show(value: Any, digits: int = 6) -> str:
             separator=", ",
             threshold=80,
             max_line_width=80,
-            formatter={"all": lambda number: f"{number + 0.0:>{width}.{digits}g}"},
+            formatter={"float": lambda number: f"{number + 0.0:>{width}.{digits}g}"},
         )
     elif isinstance(value, (list, tuple)):
         parts = [show(part, digits) for part in value[:20]]

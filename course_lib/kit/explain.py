@@ -72,11 +72,13 @@ def _advice(verdict: Verdict, graded: bool) -> str:
             return ""
         case State.NOT_ATTEMPTED if look.callable:
             return _(
-                "Replace the line `raise NotImplementedError()` with your code, then run that cell and this one."
+                "Replace the line `raise NotImplementedError()` with your code, "
+                "then run that cell and this one."
             )
         case State.NOT_ATTEMPTED if look.exists:
             return _(
-                "This name now holds a value, not a function. Rename that variable, then run the function's cell again."
+                "This name now holds a value, not a function. Rename that variable, "
+                "then run the function's cell again."
             )
         case State.NOT_ATTEMPTED:
             return _("Run the cell that defines it, and keep the function's name as it was given.")

@@ -13,11 +13,12 @@ from course_lib.kit import cases, typed
 from course_lib.kit.calls import Namespace
 from course_lib.kit.cards import Card, Row, show
 from course_lib.kit.cases import Exercise, Frozen, Quiz
+from course_lib.kit.compare import examine
 from course_lib.kit.explain import explain
 from course_lib.kit.i18n import _
 from course_lib.kit.verdict import State, Verdict, judge
 
-_UNUSABLE = (State.NOT_ATTEMPTED, State.BLOCKED, State.PRINTED, State.TOO_SLOW)
+_ONLY_VALUES_DIFFER = ("value", "other", "accuracy", "raise", "below", "above", "spread")
 
 
 def check(*exercises: Any) -> None:
@@ -31,16 +32,14 @@ def check(*exercises: Any) -> None:
 def ready(*needed: str) -> bool:
     """Can an experiment that uses these functions and variables run? If not, say why."""
     names, frozen = sys._getframe(1).f_globals, _public()
-    missing, doubtful = [], []
+    missing: list[str] = []
+    doubtful: list[str] = []
     for name in needed:
         exercise = frozen.get(name)
         if isinstance(exercise, Exercise):
             verdict = judge(exercise, Namespace(names))
-            if verdict.state is State.RIGHT:
-                continue
-            runs = any(o.value is not None for o in verdict.outcomes)
-            usable = verdict.state is State.LIBRARY or (runs and verdict.state not in _UNUSABLE)
-            (doubtful if usable else missing).append(f"`{name}`")
+            if verdict.state is not State.RIGHT:
+                (doubtful if _usable(verdict) else missing).append(f"`{name}`")
         elif names.get(name) is None:
             missing.append(f"`{name}`")
     if missing:
@@ -53,6 +52,16 @@ def ready(*needed: str) -> bool:
         )
         display(Card("mend", _("These results may mislead you"), [advice], "doubtful"))
     return not missing
+
+
+def _usable(verdict: Verdict) -> bool:
+    """Wrong numbers still make a plot. An exception or another shape would stop Run All."""
+    exercise = verdict.exercise
+    found = [
+        examine(case.expected, outcome, exercise.tolerance)
+        for case, outcome in zip(exercise.cases, verdict.outcomes, strict=False)
+    ]
+    return bool(found) and all(one.kind in _ONLY_VALUES_DIFFER for one in found if one)
 
 
 def card_for(name: str, names: dict[str, Any], frozen: Frozen) -> Card:

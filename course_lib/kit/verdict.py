@@ -1,4 +1,4 @@
-"""The one judge: from what an answer does on each case, to its state and its share of the points."""
+"""The one judge: from what an answer does on each case, to its state and share of the points."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ KEPT_IF_CHANGED = 0.75
 _STOPS_ALLOWED = 2  # hangs or crashes, after which the remaining cases fail unrun
 
 
-class State(str, Enum):
+class State(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)
     RIGHT = "right"
     NOT_ATTEMPTED = "not-attempted"
     BLOCKED = "blocked"  # by a function that is not written yet

@@ -1,0 +1,108 @@
+"""`course grade` beside unmodified nbgrader, on one simulated class, with equal marks required.
+
+    uv run python benchmarks/grading.py [--assignment losses] [--students 60] [--scale 600]
+
+Both sides are timed as whole commands, start-up and feedback included. Memory is the peak of
+the proportional set sizes of the command and all its processes, sampled five times a second.
+"""
+
+from __future__ import annotations
+
+import argparse
+import compileall
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+import course_lib
+from course_lib.authoring.release import release
+from course_lib.demo.students import Simulator
+from course_lib.edition.init import init_course
+from course_lib.folder import CONFIG_FILE, Course
+from course_lib.grading.sheets import read_sheets
+
+
+def with_class(template: Course, folder: Path, assignment: str, size: int) -> Course:
+    course = Course(Path(shutil.copytree(template.root, folder)))
+    simulator = Simulator(course, assignment)
+    for number in range(size):
+        notebook = simulator.hand_in(number)
+        for cell in notebook["cells"]:  # no two answers are the same text, so no cache can help
+            tags = cell["metadata"].get("nbgrader", {})
+            if tags.get("solution") and isinstance(cell["source"], str):
+                cell["source"] += f"\n# {number}"
+        path = course.submitted / f"student-{number:03}" / assignment / f"{assignment}.ipynb"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(notebook))
+    return course
+
+
+def measure(course: Course, *commands: str) -> tuple[float, float]:
+    """Seconds, and peak megabytes."""
+    scripts = sysconfig.get_path("scripts")
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    environment["PATH"] = scripts + os.pathsep + environment["PATH"]
+    started, peak = time.perf_counter(), 0
+    for command in commands:
+        quiet = subprocess.DEVNULL
+        process = psutil.Popen(
+            command.split(), cwd=course.root, env=environment, stdout=quiet, stderr=quiet
+        )
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(one.memory_full_info().pss for one in family))
+                process.wait(0.2)
+        if process.wait():
+            sys.exit(f"{command} failed")
+    return time.perf_counter() - started, peak / 2**20
+
+
+def marks(course: Course, assignment: str) -> dict[str, list[float | None]]:
+    return {s.student: [m.score for m in s.marks] for s in read_sheets(course, assignment)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--assignment", default="losses")
+    parser.add_argument("--students", type=int, default=60)
+    parser.add_argument("--scale", type=int, help="also grade a class of this size, ours alone")
+    given = parser.parse_args()
+    name, size = given.assignment, given.students
+    for folder in (sysconfig.get_path("purelib"), course_lib.__path__[0]):
+        compileall.compile_dir(folder, quiet=2)
+    with tempfile.TemporaryDirectory() as scratch:
+        template = init_course(Path(scratch, "template"))
+        release(template, [name], print)
+        stock = with_class(template, Path(scratch, "stock"), name, size)
+        (stock.root / CONFIG_FILE).write_text("")
+        peer, memory = measure(
+            stock, f"nbgrader autograde {name}", f"nbgrader generate_feedback {name}"
+        )
+        print(f"{size} students, nbgrader: {peer:.1f} s, {memory:.0f} MB")
+        expected = marks(stock, name)
+        runs = [(size, ""), (size, "--jobs 1"), *([(given.scale, "")] if given.scale else [])]
+        for number, (count, options) in enumerate(runs):
+            ours = with_class(template, Path(scratch, f"ours-{number}"), name, count)
+            seconds, memory = measure(ours, f"course grade {name} {options}")
+            if not expected.items() <= marks(ours, name).items():
+                sys.exit("The marks differ.")
+            gain = f", {peer / seconds:.1f} times faster" if count == size else ""
+            print(
+                f"{count} students, course grade {options}: {seconds:.1f} s, {memory:.0f} MB{gain}"
+            )
+        totals = {sum(filter(None, scores)) for scores in expected.values()}
+        print(f"The marks are equal ({len(totals)} different totals).")
+
+
+if __name__ == "__main__":
+    main()

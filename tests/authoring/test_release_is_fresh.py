@@ -1,0 +1,44 @@
+"""`release/` is what `course release` would write today."""
+
+import nbformat
+import pytest
+from environments import CHECKOUT
+
+from course_lib.authoring.check import prove, trusted_launcher
+from course_lib.edition.init import init_course
+from course_lib.folder import Course
+from course_lib.grading.skeleton import files_in
+from course_lib.kit import cases
+from course_lib.kit.compare import compare
+
+HERE = Course(CHECKOUT)
+
+
+@pytest.fixture(scope="module")
+def twin(tmp_path_factory):
+    course = init_course(tmp_path_factory.mktemp("fresh") / "course")
+    with trusted_launcher(course) as launcher:
+        yield course, launcher
+
+
+def fields(value):
+    """Records as dictionaries. The last digit of a float depends on the processor."""
+    if hasattr(value, "__dataclass_fields__"):
+        value = vars(value)
+    if isinstance(value, dict):
+        return {key: fields(part) for key, part in value.items()}
+    return dict(enumerate(map(fields, value))) if isinstance(value, list | tuple) else value
+
+
+@pytest.mark.parametrize("name", HERE.assignments())
+def test_the_assignment_passes_its_check_and_its_release_is_fresh(twin, name):
+    proved, folder = prove(twin[0], name, twin[1]), HERE.release / name
+    advice = f"run: course release {name}"
+    assert files_in(folder).keys() == {f"{name}.ipynb", "checks.json", *proved.files}, advice
+    assert nbformat.read(folder / f"{name}.ipynb", 4) == proved.released, advice
+    stored = fields(cases.load(folder / "checks.json"))
+    assert compare(stored, fields(proved.public), 1e-11) is None, advice
+
+
+def test_nothing_else_is_released():
+    assert sorted(path.name for path in HERE.release.iterdir()) == HERE.assignments()

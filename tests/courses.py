@@ -1,0 +1,87 @@
+"""Course folders and hand-ins for tests."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import environments
+
+from course_lib.authoring.release import release
+from course_lib.edition.init import init_course
+from course_lib.folder import Course
+from course_lib.grading.sheets import read_sheets
+
+AUTOMATIC = 17  # the points of `losses` that are not marked by hand
+QUICK_LIMITS = "c.Limits.case_seconds = 0.7\nc.Limits.cell_seconds = 4\nc.Limits.memory_mb = 500"
+
+
+def course_of(folder, *assignments, language="en"):
+    """A new course that holds these assignments alone."""
+    course = init_course(folder, language)
+    for name in set(course.assignments()) - set(assignments):
+        shutil.rmtree(course.source / name)
+    return course
+
+
+def released(folder, *assignments, language="en"):
+    course = course_of(folder, *assignments, language=language)
+    release(course, [], lambda line: None)
+    return course
+
+
+def copy_of(course, folder, config=""):
+    shutil.copytree(course.root, folder)
+    with (folder / "nbgrader_config.py").open("a") as file:
+        file.write(f"\n{config}\n")
+    return Course(folder)
+
+
+def hand_in(course, student, files, assignment="losses"):
+    """`files` is a notebook, or maps names to notebooks and bytes."""
+    folder = course.submitted / student / assignment
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in ({f"{assignment}.ipynb": files} if "cells" in files else files).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        data = content if isinstance(content, bytes) else json.dumps(content).encode()
+        (folder / name).write_bytes(data)
+
+
+def sheets(course, assignment="losses"):
+    return {sheet.student: sheet for sheet in read_sheets(course, assignment)}
+
+
+def scores(sheet):
+    return {mark.cell: mark.score for mark in sheet.marks}
+
+
+def finding(sheet, name):
+    return next(found for found in sheet.result.findings if found.name == name)
+
+
+def page(course, student, assignment="losses"):
+    return (course.feedback / student / assignment / f"{assignment}.html").read_text("utf-8")
+
+
+def cell(notebook, id):
+    return next(cell for cell in notebook["cells"] if cell.get("id") == id)
+
+
+def new_cell(source, kind="code"):
+    extra = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"cell_type": kind, "metadata": {}, "source": source, **extra}
+
+
+def insert(notebook, after, *cells):
+    at = notebook["cells"].index(cell(notebook, after)) + 1
+    notebook["cells"][at:at] = [new_cell(c) if isinstance(c, str) else c for c in cells]
+    return notebook
+
+
+def program(name):
+    """`course` or `nbgrader`, installed beside this Python."""
+    return Path(sys.executable).with_name(name)
+
+
+def run(folder, name, *arguments):
+    return environments.run(program(name), *arguments, cwd=folder)

@@ -1,0 +1,167 @@
+"""Each state of the self-check, on the released cases."""
+
+import numpy as np
+import pytest
+from environments import CHECKOUT
+from IPython.core.interactiveshell import InteractiveShell
+
+from course_lib.kit import cases, selfcheck, typed
+from course_lib.kit.calls import Namespace
+from course_lib.kit.cases import Call, Exercise, Item, Seed, Uniform
+from course_lib.kit.values import plain
+from course_lib.kit.verdict import State, judge
+
+COMPILER = InteractiveShell.compiler_class.default()()
+
+
+def names_of(code):
+    names = {"np": np}
+    exec(compile(code, COMPILER.cache(code), "exec"), names)
+    return names
+
+
+def card(name, code, assignment="losses"):
+    frozen = cases.load(CHECKOUT / "release" / assignment / "checks.json")
+    return selfcheck.card_for(name, names_of(code), frozen)
+
+
+MSE = "def mse(reference, estimate):\n    "
+RIGHT = "np.mean((reference - estimate) ** 2)"
+
+
+@pytest.mark.parametrize(
+    ("code", "state", "words"),
+    [
+        ("", "not-attempted", "Run the cell"),
+        ("mse = 3", "not-attempted", "holds a value"),
+        (MSE + "raise NotImplementedError()", "not-attempted", "Replace the line"),
+        (MSE + f"return {RIGHT}", "right", "public cases"),
+        (MSE + f"print('debug'); return {RIGHT}", "right", "public cases"),
+        (MSE + "return sum(d * d for d in (reference - estimate).flat)", "mistake", "the M for"),
+        (MSE + f"return {RIGHT} + 1", "wrong", "`reference` = [0.5, 7]"),
+        (MSE + f"return [{RIGHT}]", "wrong", "A single number"),
+        (MSE + f"return {RIGHT} * (1 + 1e-7)", "wrong", "5.66666723333"),
+        (MSE + RIGHT, "wrong", "`return`"),
+        (MSE + "x = 1\n    return np.sum(estimat)", "error", "Your line: return np.sum(estimat)"),
+        (MSE + "raise SystemExit", "error", "SystemExit"),
+        (MSE + f"print({RIGHT})", "printed", "`return`"),
+        ("def mse(reference): return 0", "signature", "def mse(reference, estimate):"),
+        (MSE + "reference -= estimate\n    return np.mean(reference**2)", "changed", "`reference`"),
+        (MSE + "import sklearn.metrics", "library", "numpy only"),
+        ("from scipy.special import xlogy\n" + MSE + "return xlogy(1, 2)", "library", "scipy"),
+        (MSE + f'"""scipy"""\n    return {RIGHT}', "right", "public cases"),
+    ],
+)  # fmt: skip
+def test_states(code, state, words):
+    found = card("mse", code)
+    assert found.state == state
+    assert words in found.text()
+
+
+def test_an_entropy_in_bits_is_told_so():
+    code = "def entropy(p):\n    return -sum(x * np.log2(x) for x in p if x > 0)"
+    assert "bits" in card("entropy", code, "entropy").text()
+
+
+def test_swapped_parameters_are_a_wrong_signature():
+    code = (
+        "def cross_entropy(estimate, reference):\n    return -reference @ np.log(estimate + 1e-15)"
+    )
+    assert card("cross_entropy", code, "entropy").state == "signature"
+
+
+@pytest.mark.parametrize("dice", ["raise NotImplementedError()", "return 0.3"])
+def test_it_says_which_exercise_to_fix_first(dice):
+    code = f"def dice(r, e):\n    {dice}\ndef dice_loss(r, e):\n    return 1 - dice(r, e)"
+    assert "It calls `dice`" in card("dice_loss", code).text()
+
+
+def test_an_endless_loop_is_stopped():
+    frozen = cases.load(CHECKOUT / "release/losses/checks.json")
+    answers = Namespace(names_of(MSE + "while True: pass"), seconds=0.05)
+    assert judge(frozen["mse"], answers).state is State.TOO_SLOW
+
+
+def test_images_and_boundaries_are_drawn_side_by_side():
+    image = card("binarize", "def binarize(image, threshold): return image % 2", "tp1-images")
+    line = card("update", "def update(w, x, y, eta): return w + 1", "tp2-perceptron")
+    assert image.html().count("<svg") == line.html().count("<svg") == 2
+
+
+def test_a_students_text_stays_text():
+    assert "<b>" not in card("mse", MSE + "raise ValueError('<b>')").html()
+
+
+def test_a_quiz_card_does_not_depend_on_the_key():
+    right, wrong = (card("mse_by_hand", f"mse_on_paper = {n}").text() for n in (4, 5))
+    assert right.replace("4", "5") == wrong
+
+
+def test_check_and_ready_never_raise(tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr(selfcheck, "display", shown.append)
+    monkeypatch.chdir(tmp_path)
+    selfcheck.check("mse", None)
+    monkeypatch.chdir(CHECKOUT / "source/losses")
+    names = {"ready": selfcheck.ready, "eta": None, "np": np}
+    assert eval("ready('mse', 'eta')", names) is False
+    exec(MSE + f"return {RIGHT}\neta = 1", names)
+    assert eval("ready('mse', 'eta')", names) is True
+    for body, runs in (("-1.0", True), ("reference", False), ("reference[2]", False)):
+        exec(MSE + f"return {body}", names)
+        assert eval("ready('mse')", names) is runs
+    states = ["unknown", "unknown", "waiting", "doubtful", "waiting", "waiting"]
+    assert [one.state for one in shown] == states
+
+
+@pytest.mark.parametrize(
+    ("form", "given", "value"),
+    [
+        *(("truth", given, True) for given in (True, np.True_, "Vrai", " TRUE", 1)),
+        *(("truth", given, False) for given in (False, "FAUX", "false")),
+        *(("number", given, 0.39) for given in (0.39, "0,39", "0.39 %", np.array([0.39]))),
+        *(("choice", given, "b") for given in ("b", " B", "(b)")),
+        *(("number", given, None) for given in (True, "a", np.nan, (0, 39), [1, 2], "1,2,3")),
+        ("truth", "yes?", None),
+        ("choice", "ab", None),
+    ],
+)
+def test_typed_answers(form, given, value):
+    reading = typed.read(Item("x", form, options="abc"), plain(given))
+    assert (reading.value, bool(reading.problem)) == (value, value is None)
+
+
+def test_a_decimal_comma_without_quotes_is_explained():
+    assert "tuple" in card("mse_by_hand", "mse_on_paper = 0,39").text()
+
+
+def test_partial_credit_counts_above_a_constant():
+    calls = [Call("", [n], max(n, 0), public=n == 9) for n in (9, -2, -1, 1, 2, 3, 4)]
+    exercise = Exercise("f", ["n"], calls, free=2)
+    shares = {
+        "max(n, 0)": 1,
+        "0": 0,
+        "9 * (n == 9)": 0,
+        "max(n, 0) * (n != 4)": 3 / 4,
+        "max(n, 0) * (n != 9)": 4 / 5,
+    }
+    for body, share in shares.items():
+        assert judge(exercise, Namespace({"f": eval(f"lambda n: {body}")})).share == share
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("2 * rng.random(500)", None),
+        ("[rng.uniform(0, 2) for _ in range(500)]", None),
+        ("rng.random(500)", "spread"),
+        ("rng.uniform(-2, 2, 500)", "below"),
+        ("2 * np.random.rand(500)", "unseeded"),
+        ("2 * np.random.default_rng(5).random(500)", "unseeded"),
+        ("np.full(500, rng.random())", "constant"),
+    ],
+)
+def test_random_draws_are_judged_by_their_properties(body, kind):
+    exercise = Exercise("f", ["rng"], [Call("", [Seed(5)], Uniform(500, 0, 2))])
+    difference = judge(exercise, Namespace(names_of(f"f = lambda rng: {body}"))).difference
+    assert (difference and difference.kind) == kind

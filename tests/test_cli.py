@@ -1,0 +1,39 @@
+import pytest
+from courses import course_of
+
+from course_lib.cli import main
+
+
+@pytest.mark.parametrize(
+    ("inside", "arguments", "words"),
+    [
+        (True, ["check", "nothing"], "No assignment is called 'nothing'. There are: losses."),
+        (True, ["release", "../losses"], "No assignment"),
+        (True, ["grade", "nothing"], "No assignment"),
+        (True, ["grade", "losses"], "Nothing is handed in"),
+        (True, ["export", "nothing", "--out", "marks.csv"], "No assignment"),
+        (True, ["collect", "losses", "absent.zip"], "absent.zip"),
+        (False, ["grade", "losses"], "is not a course folder"),
+        (False, ["lab"], "is not a course folder"),
+        (False, ["init", "course"], "already exists"),
+        (False, ["demo", "course"], "already exists"),
+        (False, ["demo", "new", "--assignment", "nothing"], "No assignment"),
+    ],
+)
+def test_one_clear_line_and_a_failing_status(
+    tmp_path, monkeypatch, capsys, inside, arguments, words
+):
+    course = course_of(tmp_path / "course", "losses")
+    monkeypatch.chdir(course.root if inside else tmp_path)
+    assert main(arguments) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert words in line
+    assert not (tmp_path / "new").exists()
+
+
+def test_grading_before_a_release_says_what_to_do(tmp_path, monkeypatch, capsys):
+    course = course_of(tmp_path / "course", "losses")
+    (course.submitted / "ada/losses").mkdir(parents=True)
+    monkeypatch.chdir(course.root)
+    assert main(["grade", "losses"]) == 1
+    assert "course release losses" in capsys.readouterr().err
