@@ -121,9 +121,9 @@ quiz(
     "eta_findings",
     Number(
         "chosen_eta",
-        Between(0.001, 0.01),
+        Between(0.001, 0.015),
         "After 10 epochs the validation log-likelihood is highest, near -0.30, for eta from 0.003 "
-        "to 0.005, and anything from 0.001 to 0.01 comes close. Lower rates have not finished "
+        "to 0.005, and anything from 0.001 to 0.015 comes close. Lower rates have not finished "
         "learning; higher ones overfit or jump about.",
     ),
     Number(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 from course_lib.kit.i18n import LANGUAGE_FILE
 
@@ -41,8 +42,13 @@ def run_whole(course, name, last_cell=None):
         shutil.copy(course / LANGUAGE_FILE, scratch)
         # With a backend named from outside, a kernel would not draw its figures in the notebook.
         environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+        sockets = Config({"KernelManager": {"transport": "ipc", "ip": str(scratch / "kernel")}})
         client = NotebookClient(
-            notebook, allow_errors=True, skip_cells_with_tag="", timeout=LONGEST_CELL
+            notebook,
+            config=sockets,
+            allow_errors=True,
+            skip_cells_with_tag="",
+            timeout=LONGEST_CELL,
         )
         return client.execute(
             cwd=scratch / name.parent, env=environment | {"IPYTHONDIR": str(scratch / "ipython")}

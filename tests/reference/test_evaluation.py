@@ -133,7 +133,7 @@ def test_the_audit_has_one_answer(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("eta", [0.001, 0.01])
+@pytest.mark.parametrize("eta", [0.001, 0.015])
 def test_3000_images_are_enough_at_both_ends_of_the_admitted_rates(eta):
     few, enough, most = (errors(trained(eta, n), load_validation()) for n in (1000, 3000, 10_000))
     assert enough <= most + 30 < few

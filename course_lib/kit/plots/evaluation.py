@@ -45,14 +45,16 @@ def show_errors_by_size(sizes: Sequence[int], training: ArrayLike, validation: A
     """Plot both sets' errors, in per cent, against the number of training images."""
     axes = plt.figure(figsize=(7, 3.8), layout="constrained").gca()
     curves = (
-        (training, _("training set"), BLUE, "o"),
-        (validation, _("validation set"), ORANGE, "s"),
+        (training, _("training set"), BLUE, "o", -15),
+        (validation, _("validation set"), ORANGE, "s", 7),
     )
-    for errors, name, colour, marker in curves:
+    for errors, name, colour, marker, lift in curves:
         percents = np.asarray(errors, dtype=float)
         axes.plot(sizes, percents, color=colour, marker=marker, label=name)
         for point in zip(sizes, percents, strict=True):
-            axes.annotate(f"{point[1]:.1f}", point, (0, 6), textcoords="offset points", ha="center")
+            axes.annotate(
+                f"{point[1]:.1f}", point, (0, lift), textcoords="offset points", ha="center"
+            )
     axes.set(xscale="log", xlabel=_("training images (logarithmic scale)"), ylabel=_("errors (%)"))
     axes.set_xticks(sizes, [str(size) for size in sizes])
     axes.minorticks_off()
