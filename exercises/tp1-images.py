@@ -279,7 +279,7 @@ def counting_cases(rng):
     yield Case("a single column", drawn("#", ".", "#"))
     yield Case("all lit", drawn("#####", "#####"))
     yield Case("the fullest row comes first", drawn("##.#", ".#..", "....", "#..#"))
-    yield Case("the fullest row comes last", drawn("..#..", ".....", "##.##"))
+    yield Case("the fullest row comes last", drawn("#.#...", "......", ".##.##"))
     yield Case("two equally full rows", drawn("#.#", "..#", "#.#", "..#"))
     yield Case("a black image", drawn("..", "..", ".."))
     for height, width in ((3, 14), (7, 10), (4, 20)):

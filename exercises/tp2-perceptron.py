@@ -44,10 +44,12 @@ quiz(
 
 @exercise(reference=perceptron.predict)
 def predict(rng):
-    yield Case("a positive score", [-1.0, 2.0, 1.0], [1.0, 1.0, 2.0], public=True)
+    yield Case("a positive score", [-3.0, 2.0, 1.0], [1.0, 1.0, 2.0], public=True)
     yield Case("a negative score", [-4.0, 1.0, 1.0], [1.0, 1.0, 1.0], public=True)
     yield Case("a score of exactly 0", [-2.0, 1.0, 1.0], [1.0, 1.0, 1.0], public=True)
     yield Case("five weights", [-1.0, 0.0, 1.0, 0.0, 2.0], [1.0, 3.0, -1.0, 5.0, 1.25], public=True)
+    yield Case("two weights", [1.0, -0.5], [1.0, 1.5], public=True)
+    yield Case("a positive bias, outweighed", [2.0, -1.0, -1.0], [1.0, 2.0, 1.0], public=True)
     yield Case("weights that are all 0", ZERO, [1.0, 2.0, -3.0])
     yield Case("on the boundary, with four weights", [3, -1, 2, 1], [1, 4, 1, -1])
     yield Case("the bias makes it positive", [3.0, -1.0, -1.0], [1.0, 1.0, 1.0])
@@ -106,7 +108,7 @@ def separator(rng):
     yield Case("further along the same line", [-4.0, 1.0, 2.0], 1.0, public=True)
     yield Case("a line that rises", [1.0, 3.0, -4.0], 2.0, public=True)
     yield Case("a horizontal line", [3.0, 0.0, 2.0], 5.0)
-    yield Case("a line through the origin", [0.0, 3.0, 4.0], 2.0)
+    yield Case("a line through the origin", [0.0, 3.0, 4.0], 1.0)
     yield Case("a negative x1", [2.0, -3.0, 0.5], -1.0)
     yield Case("whole numbers", [1, 2, 4], 3)
     yield Case("a steep line", [1.0, 4.0, -0.125], 0.5)
@@ -145,7 +147,7 @@ def update(rng):
     w = [-2.0, 1.0, 1.0]
     yield Case("a positive example on the wrong side", w, [1.0, 0.5, 1.0], 1, 1.0, public=True)
     yield Case("a negative example on the wrong side", w, [1.0, 2.0, 1.0], -1, 0.5, public=True)
-    yield Case("an example on its own side", w, [1.0, 2.0, 2.0], 1, 1.0, public=True)
+    yield Case("an example on its own side", w, [1.0, 1.5, 1.0], 1, 1.0, public=True)
     yield Case("a negative example on the boundary", w, [1.0, 1.0, 1.0], -1, 1.0, public=True)
     yield Case("four whole weights, all 0", [0, 0, 0, 0], [1, 3, 0, -1], 1, 0.5, public=True)
     yield Case("a positive example on the boundary", [1.0, -1.0, 2.0], [1.0, 3.0, 1.0], 1, 0.5)
@@ -394,7 +396,7 @@ quiz(
     Choice(
         "reason_at_update_7",
         "a",
-        "With w = (-3, 1, 0) the boundary is the vertical line x1 = 3, and the picture ends at 2.",
+        "With w = (-3, 1, 0) the boundary is the vertical line x1 = 3, beyond the right edge.",
         options="abc",
     ),
 )

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, ORANGE, PALETTE, RED
 
-LOW, HIGH = -1, 2  # the part of each axis that is shown
+TICKS = (-1, 0, 1, 2)
+LOW, HIGH = -1.2, 2.2  # a little beyond the ticks, so that no line hides in the frame
 PER_LINE = 5
 MOST_PANELS = 30
 
@@ -96,8 +97,7 @@ def _draw_plane(axes: Axes, data: ArrayLike, labels: ArrayLike, w: ArrayLike | N
         if heights.min() < 0 < heights.max():
             axes.contour(x1, x2, heights, [0], colors="black")
         axes.fill([], [], color=BLUE, alpha=0.15, label=_("positive score"))
-    ticks = range(LOW, HIGH + 1)
-    axes.set(xlim=(LOW, HIGH), ylim=(LOW, HIGH), xticks=ticks, yticks=ticks, aspect="equal")
+    axes.set(xlim=(LOW, HIGH), ylim=(LOW, HIGH), xticks=TICKS, yticks=TICKS, aspect="equal")
     axes.set_xlabel("x₁", labelpad=0)
     axes.set_ylabel("x₂", labelpad=0)
 
