@@ -402,12 +402,12 @@ def lists_exchanged(w, data, labels, valid_data, valid_labels, eta, n_epochs):
 quiz(
     "baseline",
     Number(
-        "always_no_errors",
+        "baseline_errors",
         95,
         "Answering 'no' is wrong on the fives alone, and the validation set has 95 of them.",
     ),
     Number(
-        "always_no_accuracy",
+        "baseline_accuracy",
         90.5,
         "It is right on the 905 other images out of 1000, without having learned anything.",
         tolerance=0.06,

@@ -320,7 +320,6 @@ def no_axis(W, data):
 
 quiz(
     "by_hand",
-    Number("n_weights", 7850, "785 rows (784 pixels and the biases) times 10 columns."),
     Number(
         "true_class_change",
         0.15,
@@ -334,21 +333,22 @@ quiz(
         tolerance=0.001,
     ),
     Number("dark_pixel_change", 0, "The change is proportional to the pixel, which is 0."),
+    Number("n_weights", 7850, "785 rows (784 pixels and the biases) times 10 columns."),
 )
 
 quiz(
     "training",
-    Number(
-        "error_percentage",
-        Between(8.6, 9.4),
-        "About 90 of the 1000 validation images are misread after 10 epochs: 9 %.",
-    ),
     Choice(
         "last_five_epochs",
         "b",
         "Training errors keep falling, while validation errors stay near 9 %: the model is "
         "mostly learning what is particular to its training images.",
         options="abcd",
+    ),
+    Number(
+        "error_percentage",
+        Between(8.6, 9.4),
+        "About 90 of the 1000 validation images are misread after 10 epochs: 9 %.",
     ),
 )
 
