@@ -198,7 +198,7 @@ class _Scene:
             [], [], "o", color=RED, fillstyle="none", ms=17, mew=2, label=_("caused the update")
         )
         self._bars = history.stairs([0], [0, 1], color=GREEN, fill=True)
-        history.set(xlabel=_("epoch"), ylabel=_("updates so far"))
+        history.set(xlabel=_("epoch"), ylabel=_("updates"))
         history.locator_params(integer=True, min_n_ticks=1)
         box = history.get_position()
         history.set_position((box.x0, box.y0, box.width, 0.62 * box.height))
