@@ -25,8 +25,9 @@ from pathlib import Path
 SECONDS, MEGABYTES = 15, 500
 GIVEN = """Amina Bastien Chen Daria Émile Farah Gaël Hana Ivo Júlia Kofi Léa Mateo Nour Olga Priya
 Quentin Rosa Søren Thi Umar Vera Wen Yasmine Zoé"""
-FAMILY = """Diallo Roux Yu Kovač Lefort Haddad Morvan Sato Petrov Serra Mensah Marchal Ortega Benali
-Novak Nair Faure Conti Berg Nguyen Khan Weiss Li Okafor Lefèvre O'Neill Silva Janssen Aydın Dubois"""
+FAMILY = """Diallo Roux Yu Kovač Lefort Haddad Morvan Sato Petrov Serra Mensah Marchal Ortega
+Benali Novak Nair Faure Conti Berg Nguyen Khan Weiss Li Okafor Lefèvre O'Neill Silva Janssen
+Aydın Dubois"""
 COURSE = "import sys; from course_lib.cli import main; sys.exit(main())"
 MOODLE_NAMES = r".*_(?P<student_id>\d+)_assignsubmission_file/(?P<file_id>.*)"
 
@@ -75,9 +76,8 @@ def measure(folder: Path, assignment: str, students: int) -> bool:
     if maker.exitcode:
         sys.exit("The class could not be made.")
     download, sheet = "moodle-submissions.zip", "--worksheet=moodle-worksheet.csv"
-    print(
-        f"{students} students on {assignment}, a zip of {(root / download).stat().st_size / 1e6:.0f} MB"
-    )
+    size = (root / download).stat().st_size / 1e6
+    print(f"{students} students on {assignment}, a zip of {size:.0f} MB")
     within = []
 
     def row(title: str, figures: tuple[float, float]) -> None:

@@ -49,12 +49,15 @@ class Entry:
 
 @contextmanager
 def open_archive(path: Path, limits: Limits, name: str = "") -> Iterator[list[Entry]]:
-    """The files of a zip or a folder, in order, or an error that says why it is refused."""
+    """The files of a zip or a folder, or a lone notebook; else an error that says why not."""
     name = name or str(path)
     if path.is_dir():
         yield _within(limits, _in_folder(path), name)
     elif not path.is_file():
         raise CourseError(f"There is no zip or folder at {name}.")
+    elif path.suffix == ".ipynb":
+        entry = Entry(_parts(path.name), path.stat().st_size, partial(_read, path))
+        yield _within(limits, [entry], name)
     else:
         with _open_zip(path, name) as archive:
             yield _within(limits, _in_zip(archive, name), name)

@@ -57,7 +57,7 @@ def read_time(text: str, zone: ZoneInfo) -> datetime:
 
 def _time(sheet: Worksheet, row: Row, text: str, zone: ZoneInfo) -> datetime | None:
     try:
-        return read_time(text, zone) if text.strip(" '-") else None
+        return read_time(text, zone) if text.strip(" '-–—") else None
     except ValueError:
         raise CourseError(
             f"{sheet.path}, line {row.line}: '{text.strip()}' is not a time as Moodle writes it. "
@@ -83,7 +83,7 @@ def is_draft(row: Row) -> bool:
 
 
 def _in_status(row: Row, pattern: re.Pattern[str]) -> re.Match[str] | None:
-    parts = " ".join(row.status.split()).split(" - ")
+    parts = re.split(r" [-–—] ", " ".join(row.status.split()))
     return next(filter(None, map(pattern.search, parts)), None)
 
 

@@ -67,9 +67,8 @@ def fill(lms: Worksheet, rows: dict[str, list[Row]], sheets: dict[str, Sheet]) -
             raise CourseError("The assignment is worth no points, so its marks cannot be scaled.")
         else:
             maximum = lms.maximum(row)
-            scales.add(
-                f"Marks out of {points(sheet.maximum)} are written out of {points(maximum)}."
-            )
+            if maximum != sheet.maximum:
+                scales.add(f"Marks out of {points(sheet.maximum)} are scaled to {points(maximum)}.")
             mark = round(sheet.total / sheet.maximum * maximum + 1e-9, 2)  # Halves go up.
             if mark > maximum and lms.lms == MOODLE:
                 said["Cut to the maximum, or Moodle would skip it"].append(f"{row}: {points(mark)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -19,6 +20,7 @@ GENERAL = {
     "library": ("hands the work to a library", "The statement asks for numpy only."),
     "too-slow": ("never ends, or is too slow", "It was stopped at the time limit."),
 }
+_DOCSTRING = re.compile(r'(?<=:\n)[ \t]+r?"""[\s\S]*?"""[ \t]*\n')
 OUTCOMES = ("full", "part", "none", "blank", "awaiting")
 
 
@@ -35,8 +37,8 @@ class Group:
 
     @property
     def example(self) -> str:
-        """The shortest answer: the mistake with the least around it."""
-        return min(filter(None, self.codes), key=len, default="")
+        """The shortest answer: the mistake with the least around it, docstring aside."""
+        return min((_DOCSTRING.sub("", code) for code in self.codes if code), key=len, default="")
 
 
 @dataclass
@@ -50,7 +52,9 @@ class Success:
 
     @property
     def mean(self) -> float | None:
-        return fmean(self.scores) if self.scores else None
+        """None until marking has begun: the blanks alone have their marks before that."""
+        unbegun = self.outcomes["awaiting"] and len(self.scores) == self.outcomes["blank"]
+        return None if unbegun else fmean(self.scores)
 
 
 @dataclass
@@ -137,10 +141,13 @@ def quiz_items(sheets: list[Sheet]) -> list[Item]:
         for finding in sheet.result.findings if sheet.result else []:
             for reply in finding.replies:
                 replies[finding.name, reply.item].append(reply)
-    return [
-        Item(*key, some[0].expected, some[0].explanation, Counter((r.given, r.right) for r in some))
-        for key, some in replies.items()
-    ]
+    items = []
+    for key, some in replies.items():
+        # The longer ones also tell one student why an answer could not be read.
+        explanation = min((reply.explanation for reply in some), key=len)
+        choices = Counter((reply.given, reply.right) for reply in some)
+        items.append(Item(*key, some[0].expected, explanation, choices))
+    return items
 
 
 def spread(totals: list[float], maximum: float) -> tuple[float, list[int]]:

@@ -22,6 +22,8 @@ _CANVAS = re.compile(
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)  # as browsers save it, too
+# A dot and a space begin the folder of a student who has one name, and "." for the other.
+_HIDDEN = re.compile(r"\.(?! )|__MACOSX$|__pycache__$")
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,7 @@ def clutter(parts: tuple[str, ...]) -> str:
     """Why this path is nobody's work, or "" if it may be."""
     if ".ipynb_checkpoints" in parts:
         return "a checkpoint of Jupyter's"
-    if parts[-1].lower() in ("thumbs.db", "desktop.ini") or any(
-        part.startswith(".") or part in ("__MACOSX", "__pycache__") for part in parts
-    ):
+    if parts[-1].lower() in ("thumbs.db", "desktop.ini") or any(map(_HIDDEN.match, parts)):
         return "a hidden or system file"
     return ""
 
@@ -93,6 +93,12 @@ def sort_download(entries: list[Entry], assignment: str) -> Download:
     else:
         _sort_plain(entries, download, assignment)
     return download
+
+
+def is_download(entries: list[Entry]) -> bool:
+    """Whether these files are an LMS's download of a class, and not one student's."""
+    senders = [sender.lms for sender in sort_download(entries, "").deliveries]
+    return MOODLE in senders or senders.count(CANVAS) > 1
 
 
 def _sort_moodle(entries: list[Entry], download: Download) -> None:

@@ -52,11 +52,14 @@ class Register:
         self._guessed: list[str] = []
         self._namesakes: list[str] = []
         self._moved: list[str] = []
+        self._in_gradebook: dict[str, tuple[str, bool]] = {}  # the name; whether it has an address
         self._load()
         with course.gradebook() as gradebook:
             for student in gradebook.students:
                 person = self.people.setdefault(student.id, Person())
-                person.name = _full_name(student.first_name, student.last_name) or person.name
+                name = _full_name(student.first_name, student.last_name)
+                self._in_gradebook[student.id] = name, bool(student.email)
+                person.name = name or person.name
                 person.email = (student.email or person.email).lower()
                 if person.email and not person.addresses:
                     person.addresses.append(f"email:{person.email}")
@@ -91,6 +94,9 @@ class Register:
             },
         }
         write_whole(self._path, json.dumps(data, ensure_ascii=False, indent=1))
+        wanted = {student: (p.name, bool(p.email)) for student, p in self.people.items()}
+        if wanted == self._in_gradebook:
+            return
         with self.course.gradebook() as gradebook:
             known = {student.id: student for student in gradebook.students}
             for student, person in self.people.items():
@@ -100,6 +106,7 @@ class Register:
                 entry.email = entry.email or person.email or None
                 gradebook.db.add(entry)
             gradebook.db.commit()
+        self._in_gradebook = wanted
 
     def teams(self, assignment: str) -> dict[str, str]:
         """The team through which each member handed in."""
@@ -271,7 +278,12 @@ class _Search:
         if holder and (self.people[holder].name or not name):  # else anonymity has been lifted
             return holder
         handles = [row.login, row.code, row.email.partition("@")[0]] if row else []
-        candidates = [h for h in handles if h in self.people and not self.people[h].name]
+        candidates = [  # ids from the exchange are logins, and come without a name
+            handle
+            for handle in handles
+            if handle in self.people and not self.people[handle].name
+            if self.sheet and self.sheet.find(Sender(handle)) is row
+        ]
         if row and row.email and not shared:
             candidates.insert(0, self.owners.get(f"email:{row.email}", ""))
         if not sender.lms:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from babel.dates import format_datetime
+from babel.dates import format_datetime, format_timedelta
 
 _HEADERS = {
     "en": "Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
@@ -23,6 +23,7 @@ _WORDS = {
     "fr": ("Participant", "Remis pour évaluation", "Pas de travail remis", "20,00", "Oui"),
 }
 _TIMES = {"en": "EEEE, d MMMM y, h:mm a", "fr": "EEEE d MMMM y, HH:mm"}
+_LATE = {"en": " - {} late", "fr": " - En retard de {}"}
 _MONDAY = datetime(2026, 10, 26, 10, 12)
 
 
@@ -31,12 +32,13 @@ def moodle_download(
     hand_ins: Sequence[tuple[str, str, str, bytes | None]],
     language: str = "en",
     times: Mapping[str, datetime] | None = None,
+    due: datetime | None = None,
 ) -> tuple[Path, Path]:
     """Write the zip and the worksheet that Moodle would give, and return their paths.
 
     Each hand-in is a full name, an e-mail address, a file name and its bytes, or None for
-    nothing. `times` are by address. As in Moodle, participant ids differ between assignments:
-    here they follow the folder's name and the first file's.
+    nothing. `times` are by address, and late after `due`. As in Moodle, participant ids differ
+    between assignments: here they follow the folder's name and the first file's.
     """
     folder.mkdir(parents=True, exist_ok=True)
     archive, worksheet = folder / "moodle-submissions.zip", folder / "moodle-worksheet.csv"
@@ -55,6 +57,9 @@ def moodle_download(
                 files.writestr(f"{owner}_{number}_assignsubmission_file/{file}", content)
                 moment = (times or {}).get(email, _MONDAY)
                 status, time = submitted, format_datetime(moment, _TIMES[language], locale=language)
+                if due and moment > due:
+                    delay = format_timedelta(moment - due, locale=language)
+                    status += _LATE[language].format(delay)
             sheet.writerow(
                 [f"{prefix}{number}", name, email, status, "", maximum, yes, time, "-", ""]
             )

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from course_lib.classroom import words
 from course_lib.classroom.archives import Entry, Limits, open_archive
-from course_lib.classroom.layouts import Delivery, clutter, is_notebook, is_zip, stem
+from course_lib.classroom.layouts import Delivery, clutter, is_download, is_notebook, is_zip, stem
 from course_lib.folder import Course, CourseError
 from course_lib.grading.handin import TIMESTAMP
 
@@ -37,6 +37,7 @@ class _File:
     entry: Entry
     zip: str = ""  # the student's own zip that holds it
     remark: str = ""
+    whole_class: bool = False
 
     @property
     def origin(self) -> str:
@@ -90,6 +91,9 @@ def _open_zips(delivery: Delivery, stack: ExitStack, scratch: Path) -> list[_Fil
         except CourseError as error:
             files.append(_File(path, entry, remark=f", unopened: {error}"))
             continue
+        if not delivery.sender.lms and is_download(inside):
+            files.append(_File(path, entry, whole_class=True))
+            continue
         megabytes = sum(member.size for member in inside) // 1_000_000
         room = Limits(room.files - len(inside), room.megabytes - megabytes)
         files += [_File(path.joinpath(*e.parts), e, entry.path) for e in inside]
@@ -104,6 +108,8 @@ def _reasons_to_leave(files: list[_File], others: set[str]) -> list[str]:
     places = {path.parent for path in wanted}
 
     def reason(file: _File) -> str:
+        if file.whole_class:
+            return "the download of a whole class: collect that zip itself"
         if why := clutter(file.path.parts):
             return why
         if words.file_name(file.path.name).lower() == TIMESTAMP:

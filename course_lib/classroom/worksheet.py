@@ -35,7 +35,7 @@ _CANVAS_COLUMNS = {
     "login": ("SIS Login ID",),
     "code": ("SIS User ID",),
 }
-_NUMBER = re.compile(r"\d+(?:([.,])\d+)?")
+_NUMBER = re.compile(r"\d+(?:([.,])\d+)?(?:[Ee]\+?\d{1,2})?")
 _CANVAS_TEXT = re.compile(r'="([^"]*)"')  # how Canvas itself disarms a name
 _SAVE_AS = 'Download it again, or save it as "CSV UTF-8".'
 
@@ -144,15 +144,17 @@ class Worksheet:
         )
         if self.lms == CANVAS and not first:
             name, _, first = name.partition(", ")
-        return f"{first} {name}".strip()
+        return " ".join(f"{first} {name}".split())
 
     def _read_rows(self) -> list[Row]:
         rows = []
         for line, cells in self._table[1:]:
             identifier, name = self._cell(cells, "number"), self._name(cells)
-            if not identifier or (self.lms == CANVAS and name == "Test Student"):
-                continue
-            match = re.fullmatch(r"\D*(\d+)" if self.lms == MOODLE else r"(\d+)", identifier)
+            if not re.search(r"\d", identifier) or (self.lms, name) == (CANVAS, "Test Student"):
+                continue  # a blank line, Canvas's own lines, a total
+            match = re.fullmatch(
+                r"\D*(\d+)" if self.lms == MOODLE else r"(\d+)(?:[.,]0+)?", identifier
+            )
             if not match:
                 raise self._error(line, f"'{identifier}' is not an identifier of {self.lms}'s.")
             if len(cells) <= max(self._columns.values()):

@@ -24,6 +24,7 @@ ZOE = "Zoé Lefèvre_1234567_assignsubmission_file"
         (f"{ZOE}/losses.ipynb.json", "zoe-lefevre"),
         ("Zoe\u0301 Lefe\u0300vre_1_assignsubmission_file/losses.ipynb", "zoe-lefevre"),
         ("李雷_12_assignsubmission_file/作业.ipynb", "lilei"),
+        (". Sukarno_5_assignsubmission_file/losses.ipynb", "sukarno"),
         ("Participant_1234567_assignsubmission_file/losses.ipynb", "participant-1234567"),
         ("Groupe A_87_assignsubmission_file/losses.ipynb", "groupe-a"),
         ("Default group_assignsubmission_file/losses.ipynb", "default-group"),
@@ -57,6 +58,12 @@ def test_a_folder_is_read_like_a_zip_and_left_as_it_was(course, tmp_path, submit
         "ben": {"losses.ipynb": "class/ben/x.ipynb"},
     }
     assert (tmp_path / "in/class/ana.ipynb").exists()
+
+
+def test_a_lone_notebook(course, tmp_path, submitted):
+    (tmp_path / "ana.ipynb").write_text("work")
+    collect(course, "losses", tmp_path / "ana.ipynb")
+    assert submitted() == {"ana": {"losses.ipynb": "work"}}
 
 
 @pytest.mark.parametrize(
@@ -215,6 +222,7 @@ def test_mistaken_arguments(course, make_zip, moodle_sheet, tmp_path):
     for arguments, message in (
         ([make_zip({"losses.ipynb": ""})], "holds no hand-in.\n.*does not say whose"),
         ([make_zip({})], "holds no hand-in"),
+        ([make_zip({"all.zip": make_zip({f"{ZOE}/a.ipynb": ""}).read_bytes()})], "a whole class"),
         ([tmp_path / "missing.zip"], "no zip or folder"),
         ([sheet], "not a zip"),
         ([course.root], "course's own folder"),

@@ -74,7 +74,7 @@ def extension(course):
     "status",
     [
         "Submitted for grading - Extension granted until: Wednesday, 28 October 2026, 11:59 PM",
-        "Remis - Prolongation accordée jusqu'au\xa0: mercredi 28 octobre 2026, 23:59",
+        "Remis – Prolongation accordée jusqu'au\xa0: mercredi 28 octobre 2026, 23:59",
     ],
 )
 def test_moodles_extension_becomes_nbgraders(course, make_zip, moodle_sheet, extension, status):

@@ -124,9 +124,16 @@ def test_one_cell_changes_and_the_rest_is_listed(run, files, sheet, line, mark, 
         (FROM_MOODLE, saved_again(ENGLISH, "\t", "\r").replace("20.00", "7"), "\t", "5.43"),
         (FROM_CANVAS, saved_again(CANVAS, ";").replace(".", ","), ";", "15,50"),
         (FROM_CANVAS, saved_again(CANVAS, ";").replace("20.00", "100"), ";", "77.50"),
-        (FROM_MOODLE, "Marks\n\n" + saved_again(ENGLISH, ",") + ",,,\n\n", ",", "15.50"),
+        (
+            FROM_MOODLE,
+            "Marks\n\n" + saved_again(ENGLISH, ",") + ",,,\n\nTotal,,,,0\n",
+            ",",
+            "15.50",
+        ),
+        (FROM_MOODLE, saved_again(ENGLISH, ",").replace("20.00", "2.0E+01"), ",", "15.50"),
+        (FROM_CANVAS, CANVAS.replace(",11,", ",11.0,"), ",", "15.50"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_sheet_that_a_spreadsheet_saved(run, files, sheet, separator, mark):
     text, _ = run(files, sheet)
@@ -196,6 +203,13 @@ def test_plain_hand_ins_find_their_rows_but_never_a_namesakes(run):
     text, said = run({"lefevre_zoe.ipynb": "", "Al Li.ipynb": "", "li.ipynb": ""}, ENGLISH)
     assert [row[4] for row in cells(text)[1:]] == ["15.50", "", "15.50"]
     assert "not told from a namesake (1):\n  al-li: 23.25 of 30" in said
+
+
+def test_a_login_that_fits_two_addresses_gets_neither(course, run):
+    (course.submitted / "al/losses").mkdir(parents=True)
+    (course.submitted / "al/losses/losses.ipynb").touch()
+    text, _ = run({"z.ipynb": ""}, ENGLISH.replace("li@example.org", "al@example.net"))
+    assert [row[4] for row in cells(text)[1:]] == ["15.50", "", ""]
 
 
 def test_a_row_that_fits_two_hand_ins_gets_neither(run):

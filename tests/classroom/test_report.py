@@ -47,8 +47,10 @@ def test_what_to_teach_again(page):
     total = {"mistake": "sum_not_mean", "hint": "Divide by `n`."}
     sheets = [
         answer("a", 0, "printed"),
-        answer("b", 1, "mistake", "False", code="longer = 1", **total),
-        answer("c", 1, "mistake", "False", code="x=1", **total),
+        answer("b", 1, "mistake", "False", code="def f():\n  longer = 1", **total),
+        answer(
+            "c", 1, "mistake", "False", code='def f():\n  """A long docstring."""\n  x=1', **total
+        ),
         answer("d", 0, "wrong", "False", behaviour="1", summary="Returns 3."),
         answer("e", 0, "error", "", behaviour="2", summary="NameError"),
         answer("f", 0, "error", behaviour="2", summary="NameError"),
@@ -62,7 +64,7 @@ def test_what_to_teach_again(page):
         "mse : prints instead of returning",
     ]
     assert texts(html, "#mistake-1 .figure") == ["2 of 8"]
-    assert html.select_one("#mistake-1 pre").get_text() == "x=1\n"
+    assert html.select_one("#mistake-1 pre").get_text() == "def f():\n  x=1\n"
     assert texts(html, "#mistake-1 p code") == ["n"]
     assert texts(html, "[id^=unknown-] .figure") == ["2 of 8", "1 of 8"]
     assert texts(html, ".choice") == ["✓ True 4", "✗ False 3", "– blank 1"]
@@ -85,6 +87,7 @@ def test_who_needs_attention(course, page):
     with course.gradebook() as gradebook:
         gradebook.add_student("away")
     html = page({"losses": [late, odd, Sheet("pdf", "pdf", 6, not_graded=Note("It is a PDF."))]})
+    assert texts(html, "table tr")[3].endswith("– – of 2")
     assert texts(html, "[id^=attention-]") == [
         "Not graded 1 pdf pdf It is a PDF.",
         "Flagged 1 odd odd Read a file.",

@@ -109,9 +109,10 @@ def test_from_moodle_and_back(course, run, tmp_path):
         ("Bo Yu", "pdf@example.org", "losses.pdf", b"%PDF"),
         ("Cy Ng", "away@example.org", "", None),
     ]
-    times = {email: datetime(2026, 7, 1, 23, 59) for _, email, _, _ in hand_ins}
+    due = datetime(2026, 7, 1, 23, 59)
+    times = {email: due for _, email, _, _ in hand_ins}
     times["late@example.org"] = datetime(2026, 7, 2, 0, 0)
-    download, sheet = moodle_download(tmp_path / "moodle", hand_ins, "fr", times)
+    download, sheet = moodle_download(tmp_path / "moodle", hand_ins, "fr", times, due)
     export = ("export", A, "--worksheet", sheet, "--out", "marks.csv", "--feedback", "back.zip")
 
     run("collect", A, download, "--worksheet", sheet)
@@ -120,7 +121,8 @@ def test_from_moodle_and_back(course, run, tmp_path):
     run("grade", A)
     assert "3 of them not final" in run(*export)
     mark_by_hand(course)
-    assert "not final" not in run(*export)
+    said = run(*export)
+    assert "not final" not in said and "al-li: 1 minute late, penalty 2\n" in said
     zoe, late, summing, pdf, away = column("marks.csv", "Note")
     assert (zoe, late, pdf, away) == ("20,00", "18,00", "", "")
     assert 15 < float(summing.replace(",", ".")) < 20
