@@ -1,13 +1,14 @@
 """What an exercise is, and how a course is checked and released."""
 
 from course_lib.authoring.definitions import Case, Choice, Number, TrueFalse, exercise, quiz, recap
-from course_lib.kit.cases import Accuracy, Between, OneOf, Raises, Seed, Uniform
+from course_lib.kit.cases import Accuracy, Between, Formula, OneOf, Raises, Seed, Uniform
 
 __all__ = [
     "Accuracy",
     "Between",
     "Case",
     "Choice",
+    "Formula",
     "Number",
     "OneOf",
     "Raises",

@@ -40,7 +40,8 @@ def check_gradebook(course: Course, proved: Proved) -> None:
         raise CourseError(
             f"{proved.source.label}: hand-ins are already graded, so nbgrader cannot take a "
             "tagged cell that is added, removed, renamed or of another kind: "
-            f"{', '.join(sorted(changed))}. Undo that change; text, cases and points can still be corrected."
+            f"{', '.join(sorted(changed))}. Undo that change; "
+            "text, cases and points can still be corrected."
         )
 
 

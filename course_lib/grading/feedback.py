@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,7 +13,7 @@ from markupsafe import Markup
 
 from course_lib.folder import Course, write_whole
 from course_lib.grading import markup
-from course_lib.grading.handin import TIMESTAMP
+from course_lib.grading.handin import EXCHANGE_FILES
 from course_lib.grading.results import Finding
 from course_lib.grading.sheets import Mark, Sheet, released_skeletons
 from course_lib.kit.cards import prose
@@ -88,6 +89,8 @@ def write_feedback(course: Course, assignment: str, sheets: list[Sheet]) -> None
         page = pages.render(sheet)
         if not path.exists() or path.read_text("utf-8") != page:
             write_whole(path, page)
-        stamp = course.autograded / sheet.student / assignment / TIMESTAMP
-        if stamp.exists():  # the exchange finds the hand-in that a page answers by it
-            write_whole(path.with_name(TIMESTAMP), stamp.read_text("utf-8"))
+        handed_in = course.submitted / sheet.student / assignment
+        for name in EXCHANGE_FILES:
+            if (handed_in / name).is_file() and not (handed_in / name).is_symlink():
+                path.with_name(name).unlink(missing_ok=True)
+                shutil.copyfile(handed_in / name, path.with_name(name))

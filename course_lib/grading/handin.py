@@ -15,6 +15,8 @@ from course_lib.grading.skeleton import Skeleton, digest, files_in
 from course_lib.kit.i18n import N_
 
 TIMESTAMP = "timestamp.txt"
+# By these, nbgrader's exchange finds the hand-in that a feedback page answers.
+EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
 _MOST_FILES = 1000
 _NOTEBOOK_ENDINGS = ("", ".ipynb", ".json", ".txt")  # as browsers and mail programs rename them
 
@@ -60,7 +62,7 @@ def choose(
     copies: dict[str, Repaired] = {}
     refusals: dict[str, NotGraded] = {}
     for name, path in files.items():
-        if name != TIMESTAMP and path.suffix.lower() in _NOTEBOOK_ENDINGS:
+        if name not in EXCHANGE_FILES and path.suffix.lower() in _NOTEBOOK_ENDINGS:
             try:
                 copies[name] = repair(
                     skeleton, _recognise(skeleton, name, _read(name, path, limits))
@@ -71,7 +73,7 @@ def choose(
     worked = {name: copy for name, copy in copies.items() if copy.answers()}
     damaged = [r for r in refusals.values() if r.note.message != _OTHER]
     if not worked and (damaged or not copies):  # the work may be in the file that cannot be read
-        listed = ", ".join(name for name in files if name != TIMESTAMP)[:300] or "-"
+        listed = ", ".join(name for name in files if name not in EXCHANGE_FILES)[:300] or "-"
         nothing = NotGraded(N_("No notebook was handed in. Files: {files}."), files=listed)
         raise next(iter(damaged or refusals.values()), nothing)
     name, flags = _fullest(worked or copies, expected)

@@ -20,7 +20,7 @@ from nbgrader.api import (
 from nbgrader.utils import parse_utc
 
 from course_lib.folder import Course, write_whole
-from course_lib.grading.handin import TIMESTAMP
+from course_lib.grading.handin import EXCHANGE_FILES, TIMESTAMP
 from course_lib.grading.marking import Marked
 from course_lib.grading.results import Note, Result, load_result, save_result
 from course_lib.grading.skeleton import Skeleton, files_in
@@ -89,7 +89,7 @@ class Recorder:
         given |= {name: path for one in self.skeletons for name, path in one.files.items()}
         kept = {name: path for name, path in given.items() if path.suffix.lower() in _PICTURES}
         if timestamp:  # without it, the formgrader takes the student for ungraded
-            kept[TIMESTAMP] = given[TIMESTAMP]
+            kept |= {name: given[name] for name in EXCHANGE_FILES if name in given}
         notebooks = {folder / f"{name}.ipynb": one for name, one in marked.notebooks.items()}
         for path in list(folder.rglob("*")):
             if path.is_file() and path not in notebooks:

@@ -211,7 +211,11 @@ class _Repair:
         elif slot.is_graded:
             index = self.skeleton.slots.index(slot)
             beside = self.added[index - 1] + self.added[index]
-            stray = any(not other.slot and not other.is_code for other in others)
+            tasks = [i for i, other in enumerate(self.skeleton.slots) if other.tags.get("task")]
+            loose = [
+                piece for i, pieces in self.added.items() if i not in tasks for piece in pieces
+            ]
+            stray = any(not piece.is_code for piece in loose)
             entry.unsure = bool(beside) or stray
 
 

@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from course_lib.kit.cases import Accuracy, Call, Outcome, Seed, Uniform
+from course_lib.kit.cases import Accuracy, Call, Formula, Outcome, Seed, Uniform
 from course_lib.kit.inspection import Look, look_at
 from course_lib.kit.values import plain
 
@@ -89,7 +89,7 @@ class Namespace:
     def run(self, name: str, originals: list[Any], each: bool, draws: bool) -> Outcome:
         """Call on copies: once, on `each` item of the first argument, or twice to test `draws`."""
         outcome, output = Outcome(), _Sink()
-        arguments = _fresh(originals)
+        arguments = [_fresh(given) for given in originals]
         try:
             with (
                 redirect_stdout(output),
@@ -128,18 +128,17 @@ class Namespace:
                 outcome.where = frame.f_code.co_name
 
 
-def _fresh(arguments: list[Any]) -> list[Any]:
-    return [
-        np.random.default_rng(given.number) if isinstance(given, Seed) else copy.deepcopy(given)
-        for given in arguments
-    ]
+def _fresh(given: Any) -> Any:
+    if isinstance(given, Seed):
+        return np.random.default_rng(given.number)
+    return eval(given.source, {"np": np}) if isinstance(given, Formula) else copy.deepcopy(given)
 
 
 def _seeded(
     function: Callable[..., Any], originals: list[Any], used: list[Any], first: Any
 ) -> bool:
     """The generator has moved on, and the same seed gives the same result again."""
-    again = _fresh(originals)
+    again = [_fresh(given) for given in originals]
     moved = any(
         isinstance(new, np.random.Generator) and new.bit_generator.state != old.bit_generator.state
         for new, old in zip(again, used, strict=True)

@@ -23,6 +23,18 @@ class Seed:
 
 @record
 @dataclass
+class Formula:
+    """An argument that reaches the function as `lambda x: <text>`, with `np` in scope."""
+
+    text: str
+
+    @property
+    def source(self) -> str:
+        return f"lambda x: {self.text}"
+
+
+@record
+@dataclass
 class Raises:
     """The call must raise this exception."""
 

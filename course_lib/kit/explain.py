@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
+
 from course_lib.kit import pictures
 from course_lib.kit.cards import Card, Row, show
-from course_lib.kit.cases import Accuracy, Between, Call, OneOf, Raises, Seed, Uniform
+from course_lib.kit.cases import Accuracy, Between, Call, Formula, OneOf, Raises, Seed, Uniform
 from course_lib.kit.compare import Difference
 from course_lib.kit.i18n import N_, _, ngettext
 from course_lib.kit.values import as_numbers
@@ -57,7 +59,13 @@ def explain(verdict: Verdict, graded: bool = False) -> Card:
 
 def _advice(verdict: Verdict, graded: bool) -> str:
     exercise, look, total = verdict.exercise, verdict.look, len(verdict.exercise.cases)
+    first = exercise.cases[0]
     match verdict.state:
+        case State.RIGHT if isinstance(first.expected, Accuracy):
+            share = float(np.mean(np.equal(verdict.outcomes[0].value, first.expected.labels)))
+            return _("On {label}, it is {result}.").format(
+                label=first.label, result=_accuracy(share)
+            )
         case State.RIGHT if graded:
             return ngettext("It passes {n} case.", "It passes all {n} cases.", total).format(
                 n=total
@@ -127,7 +135,7 @@ def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool) -> None:
         drawn = pictures.draw(verdict.exercise.picture, arguments, case.expected, outcome.value)
         obtained = show(outcome.value, digits)
         if found.kind == "accuracy":
-            obtained = _("{share:.1f} % right").format(share=100 * found.obtained)
+            obtained = _accuracy(found.obtained)
         elif graded and not _made_of_numbers(outcome.value):
             obtained = _masked(outcome.value, case.expected)
         expected = Row(_("Expected:"), describe(case.expected, digits), drawn[0])
@@ -136,7 +144,14 @@ def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool) -> None:
             card.blocks.append(remark)
 
 
+def _accuracy(share: float) -> str:
+    """Rounded down, so that a near miss does not read as the target."""
+    return _("{share:.1f} % right").format(share=math.floor(1000 * share + 1e-9) / 10)
+
+
 def _argument(value: Any) -> str:
+    if isinstance(value, Formula):
+        return value.source
     return f"np.random.default_rng({value.number})" if isinstance(value, Seed) else show(value)
 
 

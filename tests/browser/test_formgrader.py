@@ -30,10 +30,10 @@ def test_a_mark_given_in_the_formgrader_survives_and_reaches_the_feedback(tmp_pa
     with course.gradebook() as gradebook:
         submission = gradebook.find_submission_notebook("losses", "losses", "ada").id
 
-    with Lab(course.root, command=[program("course"), "lab"]) as lab:
+    with Lab(course.root, command=[program("course"), "lab"], patience=120) as lab:
         browser = lab.page
-        with browser.expect_response("**/api/grades?*"), browser.expect_response("**/comments?*"):
-            browser.goto(f"{lab.url}/formgrader/submissions/{submission}/?token={lab.token}")
+        browser.goto(f"{lab.url}/formgrader/submissions/{submission}/?token={lab.token}")
+        browser.wait_for_function("window.formgrader?.grades.loaded && formgrader.comments.loaded")
         expect(browser.locator("#test_mse")).to_have_attribute("placeholder", "2")
         assert "A numerical example alone earns nothing" in browser.inner_text("body")
         assert browser.locator(f"img[src*='{PIXEL[:40]}']").count() == 1
