@@ -100,7 +100,7 @@ def test_from_moodle_and_back(course, run, tmp_path):
     nbgrader("db", "assignment", "add", A, "--duedate=2026-07-01 23:59 Europe/Paris")
     right = solved(course)
     summed = solved(
-        course, mse="def mse(reference, estimate):\n return sum((reference-estimate)**2)"
+        course, mse="def mse(reference, estimate):\n return np.sum((reference-estimate)**2)"
     )
     hand_ins = [
         ("Zoé Lefèvre", "zoe@example.org", "losses (1).ipynb", right),
@@ -179,6 +179,8 @@ def test_through_the_exchange(course, run, tmp_path, moodle_sheet):
     assert (home / A / "checks.json").exists()
     (home / A / f"{A}.ipynb").write_bytes(solved(course))
     nbgrader("submit", A, student, cwd=home)
+    (home / A / f"{A}.ipynb").write_bytes(solved(course)[:900])
+    nbgrader("submit", A, "--CourseDirectory.student_id=al", cwd=home)
     nbgrader("collect", A, "--update")
     run("grade", A)
     mark_by_hand(course)
@@ -187,6 +189,7 @@ def test_through_the_exchange(course, run, tmp_path, moodle_sheet):
     assert column("marks.csv", "Grade") == ["20.00", ""]
     run("export", A, "--out", "plain.csv")
     assert column("plain.csv", "student") == ["al", "zlefevre"]
+    assert column("plain.csv", "status") == ["not graded", "graded"]
 
     nbgrader("release_feedback", A)
     nbgrader("fetch_feedback", A, student, cwd=home)
