@@ -148,7 +148,7 @@ def update(rng):
     yield Case("a positive example on the wrong side", w, [1.0, 0.5, 1.0], 1, 1.0, public=True)
     yield Case("a negative example on the wrong side", w, [1.0, 2.0, 1.0], -1, 0.5, public=True)
     yield Case("an example on its own side", w, [1.0, 1.5, 1.0], 1, 1.0, public=True)
-    yield Case("a negative example on the boundary", w, [1.0, 1.0, 1.0], -1, 1.0, public=True)
+    yield Case("a negative example on the boundary", w, [1.0, 1.0, 1.0], -1, 0.25, public=True)
     yield Case("four whole weights, all 0", [0, 0, 0, 0], [1, 3, 0, -1], 1, 0.5, public=True)
     yield Case("a positive example on the boundary", [1.0, -1.0, 2.0], [1.0, 3.0, 1.0], 1, 0.5)
     yield Case("a negative example that scores 0", [2.0, -1.0], [1.0, 2.0], -1, 2.0)
@@ -167,7 +167,7 @@ def wrong_way(w, x, y, eta):
     return perceptron.update(w, x, y, -eta)
 
 
-@update.mistake("A score of exactly 0 changes nothing, so weights that start at 0 never move.")
+@update.mistake("You do nothing on a score of exactly 0. How would weights of 0 ever move?")
 def ignores_the_boundary(w, x, y, eta):
     return w + eta * y * x if y * (w @ x) < 0 else w
 
