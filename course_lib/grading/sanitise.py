@@ -11,15 +11,20 @@ from course_lib.grading.skeleton import text_of
 
 _IMAGES = ("image/png", "image/jpeg")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+# A link can spell `javascript:` in many ways, so all are broken but those known to be harmless.
+_UNSAFE_LINK = re.compile(
+    r"\](?=:|\((?!https?://|attachment:|data:image/(?:png|jpeg);|[\w./ -]*\)))"
+)
 
 
 def inert_markdown(text: str, attachments: Container[str]) -> str:
     """No tag and no script link is left. Formulas such as `$a<b$` keep their meaning."""
     text = re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
     text = re.sub(r"\\(href|style|require|data)\b", r"\\ \1", text)
+    text = _UNSAFE_LINK.sub("] ", text)
     # The formgrader fails on a page that shows an attachment which is not there.
     return re.sub(
-        r"attachment:([^\s)]*)", lambda link: link[0] if link[1] in attachments else link[1], text
+        r"attachment:([^\s)]*)", lambda link: link[0] if link[1] in attachments else "missing", text
     )
 
 

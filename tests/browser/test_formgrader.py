@@ -10,6 +10,7 @@ from course_lib.grading.batch import grade
 RUN = "window.ran=1"
 HOSTILE = (
     f"<script>{RUN}</script> <img src=x onerror='{RUN}'> [link](javascript:{RUN}) "
+    f"[a](java&#115;cript:{RUN}) [b](attachment:javascript:{RUN}) [c]\n\n[c]: javascript:{RUN}\n\n"
     f"![lost](attachment:lost.png)\n\n```mermaid\n<img src=x onerror='{RUN}'>\n```"
 )
 PIXEL = (
@@ -32,7 +33,8 @@ def test_a_mark_given_in_the_formgrader_survives_and_reaches_the_feedback(tmp_pa
 
     with Lab(course.root, command=[program("course"), "lab"], patience=120) as lab:
         browser = lab.page
-        browser.goto(f"{lab.url}/formgrader/submissions/{submission}/?token={lab.token}")
+        lab.open()
+        browser.goto(f"{lab.url}/formgrader/submissions/{submission}/")
         browser.wait_for_function("window.formgrader?.grades.loaded && formgrader.comments.loaded")
         expect(browser.locator("#test_mse")).to_have_attribute("placeholder", "2")
         assert "A numerical example alone earns nothing" in browser.inner_text("body")
