@@ -102,7 +102,7 @@ def explore_perceptron(update: Callable | None = None) -> Explorer:
             filmed = settings
             player.load(len(film) - 1)
         seen = film[: player.position.value + 1]
-        scene.show_moments(seen, film)
+        scene.show_moments(seen, film, len(points))
         return _commentary(seen, film, points)
 
     cells = round((HIGH - LOW) / GRID) + 1
@@ -219,21 +219,19 @@ class _Scene:
         for sign, dots in self._dots.items():
             dots.set_data(np.reshape([at for at in points if points[at] == sign], (-1, 2)).T)
 
-    def show_moments(self, seen: list[_Moment], film: list[_Moment]) -> None:
+    def show_moments(self, seen: list[_Moment], film: list[_Moment], n_points: int) -> None:
         corners = _half_plane(seen[-1].weights)
         self._side.set_xy(corners)
         self._line.set_data(corners[:2].T)
         self._before.set_data(_half_plane(seen[-2:][0].weights)[:2].T)
         self._ring.set_data(np.reshape(seen[-1].point or (), (-1, 2)).T)
-        epochs = max(film[-1].epoch + 1, 5)
-        counts, totals = (
-            np.bincount([moment.epoch for moment in part], minlength=epochs + 1)[1:]
-            for part in (seen, film)
-        )
+        # The scales seldom change, since new ones mean painting the whole figure again.
+        epochs = 12 if film[-1].epoch < 12 else MAX_EPOCHS
+        counts = np.bincount([moment.epoch for moment in seen], minlength=epochs + 1)[1:]
         # A step of height 0 between two epochs makes them separate bars.
         edges = np.add.outer(np.arange(1, epochs + 1), (-0.4, 0.4)).ravel()
         self._bars.set_data(np.outer(counts, (1, 0)).ravel()[:-1], edges)
-        limits = (0.4, epochs + 0.6), (0, max(totals.max(), 4) + 0.3)
+        limits = (0.4, epochs + 0.6), (0, max(n_points, 4) + 0.3)
         if limits != (self._history.get_xlim(), self._history.get_ylim()):
             self._history.set(xlim=limits[0], ylim=limits[1])
             self._explorer.repaint()
