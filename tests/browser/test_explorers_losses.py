@@ -8,6 +8,14 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 WAIT = 60_000
+WATCH_HEIGHT = """box => {
+    window.heights = new Set();
+    const look = () => {
+        window.heights.add(box.querySelector('.course-picture')?.offsetHeight);
+        requestAnimationFrame(look);
+    };
+    look();
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -105,12 +113,15 @@ def test_entropy_and_cross_entropy(lab):
 
     cross = Shown(lab, "cross_entropy")
     before = cross.pixels()
+    cross.box.evaluate(WATCH_HEIGHT)
     cross.slider("Estimate").hover()
     lab.page.mouse.down()
     lab.page.mouse.move(1270, cross.slider("Estimate").bounding_box()["y"], steps=40)
     lab.page.mouse.up()
     cross.says("The cross-entropy is 1.389")
     assert cross.pixels() != before
+    (height,) = lab.page.evaluate("[...window.heights]")  # It never vanished during the drag.
+    assert height > 200
     cross.fits()
 
 

@@ -41,7 +41,8 @@ def explore_floats(
     line.set(ylim=(1.6, -0.6), xlabel=_("the number given to exp"))
     line.set_yticks([0, 1], [_("naive"), _("stable")])
     line.set_facecolor(RED + "22")
-    safe = line.add_patch(Rectangle((0, -1), 0, 3, color="#D9F0EA"))
+    safe = Rectangle((0, -1), 0, 3, color="#D9F0EA")
+    line.add_patch(safe)
     for x, side, zone in (
         (0, "left", _("underflow: exp gives 0")),
         (0.5, "center", _("exp fits")),

@@ -148,7 +148,8 @@ class Explorer:
 
     def __init__(self, name: str, title: str, height: float = 3.2, width: float = WIDTH) -> None:
         self.title = title
-        self.figure = Figure((width, height or 1), DPI, facecolor="white", layout="none")
+        self.figure = Figure((width, height or 1), DPI, facecolor="white")
+        self.figure.set_layout_engine("none")
         self.controls: dict[str, Any] = {}
         self.text = ""
         self.problem = ""
@@ -226,7 +227,7 @@ class Explorer:
         grid = self.figure.add_gridspec(
             1, len(widths) or 1, width_ratios=widths or None, wspace=gap, **margins
         )
-        panels = [self.figure.add_subplot(place) for place in grid]
+        panels = [self.figure.add_subplot(grid[place]) for place in range(grid.ncols)]
         for panel in panels:
             panel.spines[["top", "right"]].set_visible(False)
         return panels
