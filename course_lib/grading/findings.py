@@ -49,8 +49,10 @@ def findings(trials: Trials) -> tuple[list[Finding], list[Note]]:
             _function(finding, answer, slot, trials)
         elif id(entry) in trials.ran:
             _test(finding, entry, slot, flags)
-        if slot.is_test and trials.out_of_time and finding.score != slot.points:
-            finding.score = None  # it did not get all of its chances
+        if (
+            answer.disputed or (slot.is_test and trials.out_of_time)
+        ) and finding.score != slot.points:
+            finding.score = None  # the student may deserve more
         found.append(finding)
     if trials.out_of_time:
         flags.append(Note("The hand-in used up its time: what had not passed is left to you."))

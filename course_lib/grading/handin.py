@@ -11,13 +11,15 @@ from course_lib.grading.limits import MB, Limits
 from course_lib.grading.matching import Piece, match
 from course_lib.grading.repair import Repaired, repair
 from course_lib.grading.results import Note
-from course_lib.grading.skeleton import Skeleton, digest, files_in
+from course_lib.grading.skeleton import Skeleton, digest, files_in, text_of
+from course_lib.grading.statements import LONGEST_CELL
 from course_lib.kit.i18n import N_
 
 TIMESTAMP = "timestamp.txt"
 # By these, nbgrader's exchange finds the hand-in that a feedback page answers.
 EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
 _MOST_FILES = 1000
+_MOST_CHARACTERS = 2_000_000
 _NOTEBOOK_ENDINGS = ("", ".ipynb", ".json", ".txt")  # as browsers and mail programs rename them
 
 
@@ -99,6 +101,11 @@ def _read(name: str, path: Path, limits: Limits) -> list[Any]:
     if len(cells) > limits.cells:
         message = N_("The file {file} is over the limit of {count} cells.")
         raise NotGraded(message, file=name, count=limits.cells)
+    # Reading code takes time outside the student's process, where no clock stops it.
+    texts = (text_of(cell)[:LONGEST_CELL] for cell in cells if isinstance(cell, dict))
+    if sum(map(len, texts)) > _MOST_CHARACTERS:
+        message = N_("The file {file} is over the limit of {count} characters of code and text.")
+        raise NotGraded(message, file=name, count=_MOST_CHARACTERS)
     return cells
 
 
@@ -111,15 +118,16 @@ def _recognise(skeleton: Skeleton, name: str, cells: list[Any]) -> list[Piece]:
     placed = {piece.slot for piece in pieces if piece.slot is not None and piece.by != "place"}
     foreign = {piece.grade_id for piece in pieces if piece.grade_id and piece.slot is None}
     ours = {piece.grade_id for piece in pieces if piece.by == "tag"}
+    if len(placed) >= 0.4 * len(skeleton.slots) and len(foreign) <= len(ours):
+        return pieces
+    # The answers alone, copied into a new notebook.
     wanted = {name for slot in skeleton.slots for name in slot.functions | slot.variables}
     scored = [s for s in skeleton.slots if s.id in skeleton.exercises or not skeleton.exercises]
     written = {name for s in scored for p in pieces for name in s.answered_in(p.source)}
     prose = sum(piece.slot is None and not piece.is_code for piece in pieces)
-    familiar = len(placed) >= 0.4 * len(skeleton.slots) and len(foreign) <= len(ours)
-    bare = written and not foreign and (prose < 5 or len(written) >= len(wanted) / 2)
-    if not (familiar or bare):
-        raise NotGraded(_OTHER, file=name)
-    return pieces
+    if written and not foreign and (prose < 5 or len(written) >= len(wanted) / 2):
+        return pieces
+    raise NotGraded(_OTHER, file=name)
 
 
 def _fullest(copies: dict[str, Repaired], expected: str) -> tuple[str, list[Note]]:
@@ -133,5 +141,11 @@ def _fullest(copies: dict[str, Repaired], expected: str) -> tuple[str, list[Note
     if expected not in copies:
         message = N_("Several notebooks hold different answers, and only one can count: {files}.")
         raise NotGraded(message, files=listed)
-    message = "Several notebooks hold different answers ({files}); {file} was graded."
+    disputed = {cell for other in work.values() for cell, _ in other - work[expected]}
+    for entry in copies[expected].entries:
+        entry.disputed = entry.slot is not None and entry.slot.id in disputed
+    message = (
+        "Several notebooks hold different answers ({files}). {file} was graded; where another "
+        "could earn more, the mark is left to you. To choose, keep one file and grade again."
+    )
     return expected, [Note(message, {"files": listed, "file": expected})]

@@ -95,7 +95,7 @@ class Recorder:
             if path.is_file() and path not in notebooks:
                 path.unlink()
         for path, notebook in notebooks.items():
-            write_whole(path, json.dumps(notebook, indent=1))
+            write_whole(path, json.dumps(notebook))
         for name, path in kept.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, folder / name)

@@ -39,6 +39,7 @@ class Entry:
     handed_in: Cell = field(default_factory=dict)
     outputs: list[dict[str, Any]] = field(default_factory=list)
     unsure: bool = False  # it is blank, but the answer may be somewhere else
+    disputed: bool = False  # another notebook of the hand-in answers otherwise
 
     @property
     def blank(self) -> bool:

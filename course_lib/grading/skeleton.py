@@ -96,6 +96,8 @@ class Slot:
 
     def answered_in(self, source: str) -> set[str]:
         """Which of this cell's functions and variables does `source` set?"""
+        if not any(name in source for name in self.functions | self.variables):
+            return set()
         return self.functions & names_set(source, "function") | self.variables & names_set(source)
 
 

@@ -9,7 +9,7 @@ import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
-_LONGEST = 200_000
+LONGEST_CELL = 200_000
 _MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
 _NEXT_STATEMENT = re.compile(r"^(?=[^\s#)\]}])(?!else\b|elif\b|except\b|finally\b)", re.MULTILINE)
 _PARSING = threading.Lock()  # some versions of Python 3.11 cannot parse in two threads at once
@@ -29,10 +29,13 @@ class Statement:
         return self.kind not in ("assignment", "other")
 
 
-@lru_cache(maxsize=1024)
 def statements(source: str) -> tuple[Statement, ...]:
     """Of a cell with a syntax error, the statements that can be read by themselves."""
-    source = source[:_LONGEST].replace("\r\n", "\n")
+    return _statements(source[:LONGEST_CELL].replace("\r\n", "\n"))
+
+
+@lru_cache(maxsize=2048)
+def _statements(source: str) -> tuple[Statement, ...]:
     whole = _parse(source)
     if whole is None:
         source = _MAGIC.sub(r"\1pass", source)

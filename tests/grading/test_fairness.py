@@ -199,6 +199,8 @@ def graded(template, simulator, tmp_path_factory):
         "blank-and-work": {"losses.ipynb": blank, "losses-Copy1.ipynb": right()},
         "blank-and-cut-off": {"losses.ipynb": blank, "losses-Copy1.ipynb": data(right())[:900]},
         "early-and-final": {"losses.ipynb": simulator.notebook({"dice": None}), "z.ipynb": right()},
+        "two-that-differ": {"losses.ipynb": answer(right(), "mse", WRONG_MSE), "losses (1).ipynb": right()},
+        "stale-backup": {"losses.ipynb": right(), "old.ipynb": answer(right(), "mse", WRONG_MSE)},
         "last-copy-wrong": paste(right(), "mse", "summary", WRONG_MSE),
         "skip-tags": skip_tagged(answer(right(), "mse", "")),
         "functions-only": {"cells": [new_cell("import numpy as np"), new_cell(MSE)]},
@@ -259,6 +261,10 @@ def test_a_blank_is_a_flagged_zero_with_nothing_to_mark(graded):
     assert "wrong copy" in str(sheet.result.flags[0])
 
 
+def test_a_stale_backup_costs_nothing(graded):
+    assert graded[1]["stale-backup"].total == AUTOMATIC
+
+
 def test_bare_functions_are_graded(graded):
     assert graded[1]["functions-only"].total == 2
 
@@ -292,7 +298,11 @@ def test_a_proof_beside_its_cell_is_found(graded, student):
 
 @pytest.mark.parametrize(
     ("student", "left"),
-    [("proof-far-away", "proof_range"), ("computed-answer", "test_mse_by_hand")],
+    [
+        ("proof-far-away", "proof_range"),
+        ("two-that-differ", "test_mse"),
+        ("computed-answer", "test_mse_by_hand"),
+    ],
 )
 def test_a_guess_is_left_to_the_instructor(graded, student, left):
     sheet = graded[1][student]
