@@ -54,7 +54,7 @@ def _init(given: argparse.Namespace) -> None:
 def _lab(given: argparse.Namespace) -> None:
     from course_lib.kit.lab import launch
 
-    launch(Course.find().root, False, given.more)
+    sys.exit(launch(Course.find().root, False, given.more))
 
 
 def _check(given: argparse.Namespace) -> None:

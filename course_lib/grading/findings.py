@@ -129,7 +129,7 @@ def _function(finding: Finding, answer: Entry, slot: Slot, trials: Trials) -> No
             "marked with right versions of the functions that it builds on."
         ).format(name=slot.exercise)
         if share == 1:
-            title = _("`{name}` is right").format(name=slot.exercise)
+            title = _("`{name}` passes").format(name=slot.exercise)
             card = Card("good", title, state=State.RIGHT.value)
         card.blocks.insert(0, text)
         finding.summary = "marked with the instructor's versions of what it needs"

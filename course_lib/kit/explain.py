@@ -16,7 +16,7 @@ from course_lib.kit.values import as_numbers
 from course_lib.kit.verdict import State, Verdict
 
 _TITLES = {
-    State.RIGHT: N_("`{name}` is right"),
+    State.RIGHT: N_("`{name}` passes"),
     State.NOT_ATTEMPTED: N_("`{name}` is not written yet"),
     State.BLOCKED: N_("`{name}` is waiting for another function"),
     State.MISTAKE: N_("`{name}`: this looks like a well-known mistake"),
@@ -29,7 +29,7 @@ _TITLES = {
     State.LIBRARY: N_("`{name}` hands the work to a library"),
 }
 _DIFFERENCES = {
-    "type": N_("This is not the kind of value that the statement asks for."),
+    "type": N_("This is not the kind of value that the contract asks for."),
     "shape": N_("The shape should be {expected}, and yours is {obtained}."),
     "parts": N_("The result should be made of {expected} parts."),
     "raise": N_("This call should raise the exception."),
@@ -72,8 +72,8 @@ def _advice(verdict: Verdict, graded: bool) -> str:
             )
         case State.RIGHT:
             return ngettext(
-                "It passes the public case. Grading tries others, within the statement.",
-                "It passes the {n} public cases. Grading tries others, within the statement.",
+                "It passes the public case. Grading tries others, within the contract.",
+                "It passes the {n} public cases. Grading tries others, within the contract.",
                 total,
             ).format(n=total)
         case State.NOT_ATTEMPTED if graded:
