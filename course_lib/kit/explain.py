@@ -54,6 +54,9 @@ def explain(verdict: Verdict, graded: bool = False) -> Card:
         card.blocks.append(advice)
     if verdict.case and state in (State.MISTAKE, State.WRONG, State.ERROR, State.TOO_SLOW):
         _show_case(card, verdict, verdict.case, graded)
+        if graded:
+            count = _("Cases passed: {passed} of {total}.")
+            card.blocks.append(count.format(passed=verdict.passed, total=len(verdict.outcomes)))
     return card
 
 
