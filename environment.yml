@@ -1,0 +1,30 @@
+# From this folder: conda env create -f environment.yml && conda activate ml-course
+name: ml-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anyascii
+  - anywidget>=0.9
+  - babel>=2.14
+  - filelock>=3.13
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.6,<5
+  - latex2mathml>=3.77
+  - matplotlib-base>=3.8
+  - mistune>=3.0
+  - nbgrader>=0.9.5,<0.10
+  - nh3>=0.2.18
+  - numpy>=1.26
+  - pygments>=2.17
+  - python-tzdata
+  - rapidfuzz>=3
+  - tqdm>=4.66
+  # pip adds the course, JupyterLab's French pack and, on Linux, the grader's confinement. That
+  # needs the system's libseccomp; where there is none: conda install -c conda-forge libseccomp
+  - pip
+  - pip:
+      - .
