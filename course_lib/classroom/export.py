@@ -59,10 +59,8 @@ def export(
         with files.writing(Path(feedback)) as file:
             pages = zip_feedback(course, assignment, register, lms, rows, list(sheets), file)
         for_moodle = sum("_assignsubmission_file" in page for page in pages)
-        lines.append(
-            f"Wrote {count(len(pages), 'feedback page')} to {feedback}; "
-            f"{for_moodle} named for Moodle to take back."
-        )
+        remark = f"; {for_moodle} named for Moodle to take back" if for_moodle else ""
+        lines.append(f"Wrote {count(len(pages), 'feedback page')} to {feedback}{remark}.")
     return [printable(line) for line in lines]
 
 

@@ -180,7 +180,8 @@ def test_through_the_exchange(course, run, tmp_path, moodle_sheet):
     (home / A / f"{A}.ipynb").write_bytes(solved(course))
     nbgrader("submit", A, student, cwd=home)
     (home / A / f"{A}.ipynb").write_bytes(solved(course)[:900])
-    nbgrader("submit", A, "--CourseDirectory.student_id=al", cwd=home)
+    other = "--CourseDirectory.student_id=al", f"--Exchange.cache={tmp_path / 'other-cache'}"
+    nbgrader("submit", A, *other, cwd=home)
     nbgrader("collect", A, "--update")
     run("grade", A)
     mark_by_hand(course)
