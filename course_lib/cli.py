@@ -6,6 +6,7 @@ Each command imports what it needs, since nbgrader alone takes a second to load.
 from __future__ import annotations
 
 import argparse
+import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -162,6 +163,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a name
+        sys.stdout.reconfigure(errors="replace")
     parser = _parser()
     given, more = parser.parse_known_args(arguments)
     given.more = more
