@@ -1,0 +1,373 @@
+"""Cases and known mistakes of the lab on k-means.
+
+Ties are set only between small whole numbers or halves, on which every way of computing a distance
+is exact. Elsewhere, rounding would break a tie one way for |x - c|² and perhaps the other way for
+|x|² - 2 x·c + |c|². Continuous random data has no ties.
+"""
+
+import numpy as np
+
+from course_lib.authoring import Case, Number, TrueFalse, exercise, quiz
+from course_lib.reference import clustering
+
+FOUR = [[0.0, 0.0], [0.0, 2.0], [4.0, 0.0], [6.0, 4.0]]
+TWO = [[1.0, 1.0], [5.0, 1.0]]
+
+
+def line(*places):
+    """Points that have a single coordinate."""
+    return [[float(place)] for place in places]
+
+
+def around(rng, count, size, k):
+    """Random data, with each of k random centres nearest to a point of its own."""
+    centres = rng.normal(size=(k, size))
+    data = np.vstack([centres + rng.normal(0, 1e-3, (k, size)), rng.normal(size=(count - k, size))])
+    return rng.permutation(data), centres
+
+
+def grouped(rng, count, size, k):
+    """Random data, assignments that use all k clusters, and centres that owe nothing to either."""
+    assignments = rng.permutation(np.arange(count) % k)
+    return rng.normal(size=(count, size)), assignments, rng.normal(size=(k, size))
+
+
+def slow_start(rng, count, size, k):
+    """Random points along a rod, with all the centres at one end: they take a while to spread."""
+    data = rng.normal(0, 0.1, (count, size))
+    data[:, 0] += np.arange(count)
+    return rng.permutation(data), data[:k]
+
+
+quiz(
+    "by_hand",
+    Number("first_clusters", [0, 1, 1, 1], "Only the point 1 is nearer to 0 than to 4."),
+    Number("moved_centres", [1, 7], "The mean of 1 alone is 1, and that of 3, 8 and 10 is 7."),
+    Number(
+        "second_clusters", [0, 0, 1, 1], "The point 3 is now 2 from one centre, 4 from the other."
+    ),
+)
+
+
+@exercise(reference=clustering.assign)
+def assign(rng):
+    yield Case("four points and two centres", FOUR, TWO, public=True)
+    yield Case("a tie between centres 1 and 2", line(4, 9, 0), line(8, 5, 3), public=True)
+    yield Case("a diagonal that is the shorter way", [[0, 0]], [[3, 0], [2, 2]], public=True)
+    space = [[0.0, 0.0, 5.0], [1.0, 0.0, 0.0], [0.0, 1.0, 4.0]]
+    yield Case("three coordinates", space, [[0.0, 0.0, 0.0], [1.0, 1.0, 5.0]], public=True)
+    yield Case("a single centre", FOUR, [[9.0, 9.0]])
+    yield Case("a single point", [[1.0, 2.0]], [[5.0, 5.0], [-3.0, 0.0], [1.0, 3.0], [0.0, 0.0]])
+    yield Case("ties in the plane", [[1, 0], [2, 1], [1, 1], [2, 2]], [[0, 0], [2, 0], [2, 2]])
+    yield Case("two centres at the same place", FOUR, [[5.0, 2.0], [0.0, 1.0], [0.0, 1.0]])
+    yield Case("nearly a tie", line(1 - 2**-10, 1 + 2**-10, 3), line(0, 2))
+    yield Case("a centre that is nobody's nearest", FOUR, [[5.0, 2.0], [-9.0, 9.0], [0.0, 1.0]])
+    yield Case("points far from every centre", line(5000, -5000, 4000), line(0, 1000, -1000))
+    yield Case("distances below 1", line(0.125, 0.5, 0.375), line(0, 0.25 + 2**-4, 0.5))
+    diagonals = [[0.0, 0.0], [10.0, 0.0]], [[5.0, 0.0], [3.0, 3.0], [6.0, 4.0]]
+    yield Case("straight and diagonal distances", *diagonals)
+    for count, size, k in ((8, 2, 3), (4, 4, 4), (12, 5, 3), (10, 9, 6)):
+        yield Case(f"{count} random points with {size} coordinates", *around(rng, count, size, k))
+
+
+@assign.mistake("You pick the farthest centre.")
+def farthest(data, centres):
+    return np.argmax(clustering.squared_distances(data, centres), axis=1)
+
+
+@assign.mistake("You give one answer for each centre, not for each point. Check your `axis`.")
+def nearest_point_of_each_centre(data, centres):
+    return clustering.assign(centres, data)
+
+
+@assign.mistake("These are squared distances. Which centre is each of them the distance to?")
+def smallest_distance(data, centres):
+    return np.min(clustering.squared_distances(data, centres), axis=1)
+
+
+@assign.mistake(
+    "On a tie, your last centre wins. Should an equal distance replace the best so far?"
+)
+def last_on_a_tie(data, centres):
+    return len(centres) - 1 - clustering.assign(data, centres[::-1])
+
+
+@assign.mistake("You add absolute differences, as if walking along streets. See the formula again.")
+def along_streets(data, centres):
+    return np.argmin(np.abs(data[:, None] - centres).sum(axis=2), axis=1)
+
+
+@assign.mistake("Differences of opposite signs cancel out. Do you square before or after adding?")
+def squares_the_sum(data, centres):
+    return np.argmin((data[:, None] - centres).sum(axis=2) ** 2, axis=1)
+
+
+@assign.mistake("You use the first two coordinates only. An image will have 784.")
+def plane_only(data, centres):
+    return clustering.assign(data[:, :2], centres[:, :2])
+
+
+@exercise(reference=clustering.move_centres)
+def move_centres(rng):
+    yield Case("two clusters of two points", FOUR, [0, 0, 1, 1], TWO, public=True)
+    yield Case("clusters of three points and of one", FOUR, [1, 0, 1, 1], TWO, public=True)
+    yield Case("an empty cluster", line(1, 3, 8), [0, 0, 2], line(0, 5, 9), public=True)
+    whole = [[0, 1, 2], [1, 2, 2]]
+    yield Case("arrays of integers", whole, [0, 0], [[3, 3, 3]], public=True)
+    yield Case("a single cluster", FOUR, [0, 0, 0, 0], [[9.0, 9.0]])
+    yield Case("one point in each cluster", TWO, [1, 0], [[0.0, 3.0], [2.0, 2.0]])
+    yield Case("the first cluster is empty", FOUR, [1, 2, 2, 1], [[7.0, -7.0], *TWO])
+    yield Case("the last two clusters are empty", line(2, 5), [0, 0], line(1, 8, -3))
+    yield Case("integers, with a mean that is not whole", [[1], [2], [7]], [1, 1, 0], [[6], [0]])
+    yield Case("a cluster whose mean is 0", line(-2, 2, 0, 7), [0, 0, 1, 2], line(1, 3, 5))
+    yield Case("a point that appears twice", line(1, 1, 7, 9), [0, 0, 0, 1], line(2, 8))
+    for count, size, k in ((7, 2, 3), (4, 4, 3), (11, 5, 2), (13, 3, 6)):
+        yield Case(f"{count} random points in {k} clusters", *grouped(rng, count, size, k))
+
+
+def by_cluster(summary, data, assignments, centres):
+    """Centres made by `summary(members, centre)`, with the empty clusters handled as asked."""
+    return [
+        summary(data[assignments == j], centre) if j in assignments else centre
+        for j, centre in enumerate(centres)
+    ]
+
+
+@move_centres.mistake("An empty cluster has no mean, so you get `nan`. What should its centre do?")
+def mean_of_nothing(data, assignments, centres):
+    return clustering.move_centres(data, assignments, np.full(centres.shape, np.nan))
+
+
+@move_centres.mistake("The centre of an empty cluster jumps to the origin. Where should it be?")
+def empty_goes_to_zero(data, assignments, centres):
+    return clustering.move_centres(data, assignments, np.zeros(centres.shape))
+
+
+@move_centres.mistake("The centre of an empty cluster is missing. All k centres must come back.")
+def empty_is_dropped(data, assignments, centres):
+    return clustering.move_centres(data, assignments, centres)[np.unique(assignments)]
+
+
+@move_centres.mistake("Each centre has one value repeated. Which `axis` should the mean go along?")
+def mean_of_all_coordinates(data, assignments, centres):
+    return by_cluster(lambda x, c: np.full(len(c), x.mean()), data, assignments, centres)
+
+
+@move_centres.mistake("These are the sums of each cluster's points. One step remains.")
+def sums(data, assignments, centres):
+    return by_cluster(lambda x, c: x.sum(axis=0), data, assignments, centres)
+
+
+@move_centres.mistake("You divide by the number of all the points. How many are in this cluster?")
+def divides_by_all(data, assignments, centres):
+    return by_cluster(lambda x, c: x.sum(axis=0) / len(data), data, assignments, centres)
+
+
+@move_centres.mistake("The decimals are lost: a copy of an array of integers cannot store them.")
+def truncates(data, assignments, centres):
+    return clustering.move_centres(data, assignments, centres).astype(centres.dtype)
+
+
+@move_centres.mistake("You work out the nearest centres again. Use the assignments as given.")
+def assigns_again(data, assignments, centres):
+    return clustering.move_centres(data, clustering.assign(data, centres), centres)
+
+
+@exercise(reference=clustering.inertia, needs=["assign"])
+def inertia(rng):
+    yield Case("two clusters of two points", FOUR, [0, 0, 1, 1], TWO, public=True)
+    yield Case("a point not with its nearest centre", line(1, 6), [0, 0], line(2, 7), public=True)
+    yield Case("three coordinates", [[1, 2, 3]], [1], [[9, 9, 9], [0, 0, 5]], public=True)
+    yield Case("every point on its centre", TWO, [1, 0], TWO[::-1])
+    yield Case("a single cluster", FOUR, [0, 0, 0, 0], [[2.5, 1.5]])
+    yield Case("an empty cluster", FOUR, [0, 0, 2, 2], [[0.0, 1.0], [50.0, 50.0], [5.0, 3.0]])
+    yield Case("every point with the farther centre", FOUR, [1, 1, 0, 0], TWO)
+    yield Case("distances below 1", line(0.25, 0.5, 2.125), [0, 0, 1], line(0, 2))
+    yield Case("arrays of integers", [[-3, 4], [1, 1], [2, -2]], [0, 1, 1], [[0, 0], [2, 1]])
+    for count, size, k in ((7, 2, 3), (3, 3, 3), (11, 6, 2), (12, 4, 5)):
+        yield Case(f"{count} random points in {k} clusters", *grouped(rng, count, size, k))
+
+
+@inertia.mistake("You add distances. The inertia adds their squares.")
+def not_squared(data, assignments, centres):
+    return np.linalg.norm(data - centres[assignments], axis=1).sum()
+
+
+@inertia.mistake("This is the mean over the points. The inertia is a total.")
+def mean_over_points(data, assignments, centres):
+    return clustering.inertia(data, assignments, centres) / len(data)
+
+
+@inertia.mistake("This is a mean over all the coordinates, like the MSE. The inertia is a total.")
+def mean_over_entries(data, assignments, centres):
+    return clustering.inertia(data, assignments, centres) / data.size
+
+
+@inertia.mistake("You measure to the nearest centre. Which centre is each point assigned to?")
+def to_the_nearest(data, assignments, centres):
+    return clustering.inertia(data, clustering.assign(data, centres), centres)
+
+
+@inertia.mistake("You measure each point against every centre. Only its own counts.")
+def to_every_centre(data, assignments, centres):
+    return clustering.squared_distances(data, centres).sum()
+
+
+@inertia.mistake("This is the square root of the inertia. `np.linalg.norm` takes a root.")
+def root_of_the_total(data, assignments, centres):
+    return np.sqrt(clustering.inertia(data, assignments, centres))
+
+
+@exercise(reference=clustering.kmeans, needs=["assign", "move_centres", "inertia"])
+def kmeans(rng):
+    six, left = line(0, 2, 4, 6, 12, 21), line(0, 2)
+    yield Case("a run that settles", six, left, 20, public=True)
+    yield Case("the same start, with one move at most", six, left, 1, public=True)
+    yield Case("the same start, with two moves at most", six, left, 2, public=True)
+    yield Case("a centre that no point joins", FOUR, [*TWO, [20.0, 20.0]], 10, public=True)
+    yield Case("a single cluster", FOUR, [[9.0, 9.0]], 5)
+    yield Case("a tie at the start", line(0, 2, 4, 5), line(1, 3), 10)
+    yield Case("two centres that start at the same place", line(0, 1, 8, 11), line(1, 1), 10)
+    corners = [[0.0, 0.0], [0.0, 2.0], [9.0, 0.0], [9.0, 2.0]]
+    yield Case("a poor start that stays poor", corners, [[4.0, 0.0], [4.0, 3.0]], 10)
+    yield Case("very small moves", np.array(six) / 128, np.array(left) / 128, 30)
+    for count, size, k, moves in ((16, 2, 3, 1), (18, 3, 4, 2), (20, 2, 4, 3)):
+        label = f"a slow run, with max_iterations = {moves}"
+        yield Case(label, *slow_start(rng, count, size, k), moves)
+    for count, size, k in ((12, 2, 2), (15, 5, 3), (20, 3, 4)):
+        yield Case(f"{count} random points in {k} clusters", *slow_start(rng, count, size, k), 50)
+
+
+@kmeans.mistake(
+    "You always stop after one move. Check how far `return` is indented, and that your test "
+    "compares the new assignments with the old ones, not with themselves."
+)
+def one_move_only(data, centres, max_iterations):
+    return clustering.kmeans(data, centres, 1)
+
+
+@kmeans.mistake("You go on until nothing changes, whatever `max_iterations` is.")
+def no_limit(data, centres, max_iterations):
+    return clustering.kmeans(data, centres, 1000)
+
+
+@kmeans.mistake("You can make one move more than `max_iterations`.")
+def one_move_too_many(data, centres, max_iterations):
+    return clustering.kmeans(data, centres, max_iterations + 1)
+
+
+@kmeans.mistake("You stop one move short of `max_iterations`.")
+def one_move_too_few(data, centres, max_iterations):
+    return clustering.kmeans(data, centres, max_iterations - 1)
+
+
+@kmeans.mistake(
+    "When the limit stops the run, your assignments date from before the last move. "
+    "Which of the two steps should come last?"
+)
+def stale_assignments(data, centres, max_iterations):
+    before, assignments = clustering.kmeans(data, centres, max_iterations - 1)
+    return clustering.move_centres(data, assignments, before), assignments
+
+
+@kmeans.mistake(
+    "The centres never move. Do you keep what `move_centres` returns? "
+    "And does your `assign` return an array? On a list, `== j` is just `False`."
+)
+def centres_never_move(data, centres, max_iterations):
+    return centres, clustering.assign(data, centres)
+
+
+@kmeans.mistake("Both results are right, but they come in the other order.")
+def swapped(data, centres, max_iterations):
+    return clustering.kmeans(data, centres, max_iterations)[::-1]
+
+
+quiz(
+    "plane_starts",
+    Number("runs_that_succeed", 2, "Starts 1 and 2. In the others, some clouds share a centre."),
+    TrueFalse(
+        "more_moves_would_help",
+        False,
+        "Every run has settled: the same assignments give the same centres, for ever.",
+    ),
+)
+
+quiz(
+    "mystery_groups",
+    Number(
+        "number_of_groups", 6, "The inertia falls steeply up to k = 6, and hardly at all after."
+    ),
+)
+
+
+@exercise(reference=clustering.purity)
+def purity(rng):
+    yield Case("clusters of four and of two", [0, 0, 0, 0, 1, 1], [7, 7, 7, 2, 2, 5], public=True)
+    yield Case("pure clusters, named otherwise", [0, 0, 1, 1], [1, 1, 0, 0], public=True)
+    yield Case("one label split in two clusters", [0, 1, 1, 2], [3, 3, 3, 8], public=True)
+    yield Case("cluster 1 is empty", [0, 2, 2, 2, 0], [4, 9, 9, 4, 4], public=True)
+    yield Case("a single cluster", [0] * 7, [2, 5, 5, 1, 5, 2, 0])
+    yield Case("each example alone in its cluster", [2, 0, 3, 1], [6, 6, 1, 6])
+    yield Case("two labels that are equally common", [0, 0, 0, 0, 1], [3, 8, 8, 3, 8])
+    yield Case("no label twice in a cluster", [0, 1, 0, 1, 0, 1], [1, 2, 3, 4, 5, 6])
+    yield Case("several empty clusters", [5, 2, 5, 5, 2, 2, 5, 5], [0, 1, 0, 9, 1, 0, 0, 1])
+    yield Case("the same commonest label twice", [0, 0, 0, 1, 1, 1, 1], [4, 4, 1, 4, 4, 4, 2])
+    yield Case("more than ten clusters", [*range(12), 11, 11], [*range(10), 0, 1, 2, 2])
+    for count, k, classes in ((11, 2, 3), (17, 5, 3), (23, 3, 10)):
+        assignments, labels = rng.integers(k, size=count), rng.integers(classes, size=count)
+        yield Case(f"{count} random examples", assignments, labels)
+
+
+def tallies(assignments, labels):
+    """For each cluster that is not empty, how often each label occurs."""
+    return [np.bincount(labels[assignments == j]) for j in np.unique(assignments)]
+
+
+@purity.mistake("You compare cluster numbers with labels, but cluster 0 need not hold the zeros.")
+def accuracy(assignments, labels):
+    return np.mean(assignments == labels)
+
+
+@purity.mistake("You average the clusters' own purities. A large cluster should count for more.")
+def clusters_count_alike(assignments, labels):
+    return np.mean([tally.max() / tally.sum() for tally in tallies(assignments, labels)])
+
+
+@purity.mistake("You look for each label's commonest cluster. It is the other way round.")
+def roles_swapped(assignments, labels):
+    return clustering.purity(labels, assignments)
+
+
+@purity.mistake("This is a number of examples. A share lies between 0 and 1.")
+def a_count(assignments, labels):
+    return clustering.purity(assignments, labels) * len(labels)
+
+
+@purity.mistake("This is a percentage. A share lies between 0 and 1.")
+def a_percentage(assignments, labels):
+    return 100 * clustering.purity(assignments, labels)
+
+
+@purity.mistake("You add up the commonest labels themselves. How many examples carry each?")
+def adds_the_labels(assignments, labels):
+    return sum(tally.argmax() for tally in tallies(assignments, labels)) / len(labels)
+
+
+@purity.mistake("An empty cluster has no commonest label. Which clusters should your loop visit?")
+def fails_on_an_empty_cluster(assignments, labels):
+    clusters = range(assignments.max() + 1)
+    return sum(np.bincount(labels[assignments == j]).max() for j in clusters) / len(labels)
+
+
+quiz(
+    "digit_clusters",
+    Number("leads_two_clusters", 1, "Clusters 3 and 8 hold the ones, sorted by their slant."),
+    Number("leads_no_cluster", 9, "Most nines are with the fours (cluster 2) or the sevens (4)."),
+)
+
+quiz(
+    "digit_starts",
+    Number("start_to_keep", 1, "Without labels there is no purity: keep the lowest inertia."),
+    Number("purest_start", 4, "It is the highest point, though not the farthest to the left."),
+)
