@@ -3,7 +3,6 @@
 import numpy as np
 
 from course_lib.authoring import (
-    Between,
     Case,
     Choice,
     Formula,
@@ -483,13 +482,14 @@ quiz(
     Number(
         "dice_after_mse",
         0,
-        "The MSE model marks no pixel at all: 98 % of the pixels are right, and the Dice is 0.",
+        "After 500 steps, the MSE model marks no pixel: 98 % of the pixels are right, and the Dice is 0.",
         tolerance=0.02,
     ),
     Number(
         "dice_after_dice_loss",
-        Between(0.25, 0.32),
+        0.29,
         "It marks 20 pixels, 6 of them among the 21 of the disc: 2 × 6 / (20 + 21) = 0.29.",
+        tolerance=0.021,
     ),
     TrueFalse(
         "accuracy_agrees_with_dice",

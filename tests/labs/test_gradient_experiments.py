@@ -111,6 +111,14 @@ def test_the_dice_loss_finds_part_of_the_disc_and_a_tuned_threshold_does_as_well
     assert round(-b / a, 1) == 1.3
 
 
+def test_with_patience_the_mse_joins_cross_entropy_below_the_dice_loss():
+    names = run(solved(), DISC[0])
+    exec(CELLS[DISC[1]].replace("disc_steps = 500", "disc_steps = 5000"), names)
+    by_mse, by_cross_entropy, by_dice = (names["dice"](names["disc"], m) for m in marked(names))
+    assert round(by_mse, 2) == round(by_cross_entropy, 2) == 0.17
+    assert by_dice > 0.25
+
+
 def test_the_conclusion_holds_on_other_scans_though_the_dice_varies():
     names, reached = solved(), []
     for name in ("show_scan", "show_masks", "show_thresholds"):
