@@ -79,4 +79,8 @@ def release(course: Course, names: list[str], tell: Callable[[str], None]) -> li
         check_gradebook(course, proved)
     for proved in passed:
         publish(course, proved)
-    return [proved.source.assignment for proved in passed]
+    released = [proved.source.assignment for proved in passed]
+    for name in released:
+        if any(course.autograded.glob(f"*/{name}")):
+            tell(f"To apply any correction to the marks, run: course grade {name}")
+    return released

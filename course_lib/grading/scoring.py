@@ -64,7 +64,11 @@ def score(name: str) -> float:
     """
     names = sys._getframe(1).f_globals
     folder = Path(names.get("_dh", [Path.cwd()])[0])  # where the kernel started
-    exercise = cases.load(Course.find(folder).hidden_file(folder.name))[name]
+    path = Course.find(folder).hidden_file(folder.name)
+    exercise = cases.load(path).get(name) if path.exists() else None
+    if exercise is None:  # the instructor is trying out a source notebook
+        print(f"{name} has no hidden cases yet: run course release {folder.name}")
+        return 0.0
     if isinstance(exercise, Quiz):
         share = quiz_share(exercise, read_quiz(exercise, Namespace(names)))
     else:

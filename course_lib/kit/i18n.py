@@ -22,7 +22,9 @@ def language_of(folder: Path) -> str:
     """The language that an enclosing course or kit names, else that of the installed kit."""
     for place in (folder, *folder.parents, _HERE):
         if (place / LANGUAGE_FILE).is_file():
-            return (place / LANGUAGE_FILE).read_text("utf-8-sig").strip().lower()
+            code = (place / LANGUAGE_FILE).read_text("utf-8-sig", "replace").strip().lower()
+            if code in LANGUAGES:
+                return code
     return "en"
 
 
