@@ -482,7 +482,7 @@ quiz(
     Number(
         "dice_after_mse",
         0,
-        "After 500 steps, the MSE model marks no pixel: 98 % of the pixels are right, and the Dice is 0.",
+        "After 500 steps, the MSE model marks no pixel: its accuracy is 98 %, and its Dice is 0.",
         tolerance=0.02,
     ),
     Number(
