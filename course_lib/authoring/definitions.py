@@ -41,6 +41,12 @@ class Definition:
     picture: str
     numpy_only: bool
     mistakes: list[tuple[Function, str]] = field(default_factory=list)
+    right_answers: list[Function] = field(default_factory=list)
+
+    def right(self, function: Function) -> Function:
+        """Declare a right answer in another style, which must get full marks."""
+        self.right_answers.append(function)
+        return function
 
     def mistake(self, hint: str) -> Callable[[Function], Function]:
         """Declare a wrong version of the function, and the hint for whoever writes the like."""

@@ -37,8 +37,9 @@ from course_lib.kit.cases import (
     Raises,
 )
 from course_lib.kit.compare import examine, trace
+from course_lib.kit.explain import explain
 from course_lib.kit.values import decode, encode
-from course_lib.kit.verdict import run_cases
+from course_lib.kit.verdict import judge, run_cases
 
 PUBLIC_SEED = 0
 _MISTAKE_SECONDS = 1.0  # a mistake that loops for ever is not waited for as long as a student
@@ -87,9 +88,8 @@ def public_part(frozen: Frozen) -> Frozen:
         else:
             cases = [case for case in e.cases if case.public]
             mistakes = [Mistake(m.name, m.hint, m.outcomes[: len(cases)]) for m in e.mistakes]
-            public[name] = Exercise(
-                name, e.parameters, cases, mistakes, e.needs, e.tolerance, e.picture, e.numpy_only
-            )
+            options = e.tolerance, e.picture, e.numpy_only, e.points
+            public[name] = Exercise(name, e.parameters, cases, mistakes, e.needs, *options)
     return public
 
 
@@ -160,7 +160,7 @@ def _exercise(
         outcomes = zip(calls, run_cases(wrong, name, calls), strict=True)
         traces = [trace(call.expected, outcome, tolerance) for call, outcome in outcomes]
         mistakes.append(Mistake(function.__name__, hint, traces))
-    return Exercise(
+    exercise = Exercise(
         name,
         list(inspect.signature(solution).parameters),
         calls,
@@ -172,6 +172,12 @@ def _exercise(
         points,
         _free([call for call in calls if not call.public], tolerance),
     )
+    for function in definition.right_answers:
+        verdict = judge(exercise, Namespace({name: function}))
+        if verdict.share < 1:
+            place = f"{source.place_of(name)}: the right answer {function.__name__} loses points"
+            raise CourseError(f"{place}.\n{explain(verdict).text()}")
+    return exercise
 
 
 def _free(calls: list[Call], tolerance: float) -> int:

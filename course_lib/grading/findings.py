@@ -110,6 +110,12 @@ def _quiz(finding: Finding, answer: Entry, slot: Slot, trials: Trials, flags: li
         finding.score = None
         message = "{cell} is computed from an experiment, which grading skips: it is left to you."
         flags.append(Note(message, {"cell": slot.exercise}))
+        trials.forget_repairs(slot.exercise)
+        advice = _("Grading does not run the experiments. Next time, type the value itself.")
+        finding.card = Card(
+            "waiting", _("This answer is computed from an experiment"), [advice]
+        ).html()
+        finding.replies = []
 
 
 def _function(finding: Finding, answer: Entry, slot: Slot, trials: Trials) -> None:

@@ -59,7 +59,9 @@ def _parse_formula(_: object, found: re.Match[str], state: mistune.InlineState) 
     return found.end()
 
 
-_MARKDOWN = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table"])
+_MARKDOWN = mistune.create_markdown(
+    hard_wrap=True, renderer=_Renderer(escape=True), plugins=["table"]
+)
 _MARKDOWN.inline.register("formula", _FORMULA, _parse_formula, before="escape")
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 

@@ -184,6 +184,9 @@ class Trials:
         messages = [o.message for v in self.verdicts.values() for o in v.outcomes]
         return {name for message in messages for name in undefined_in(message)}
 
+    def forget_repairs(self, name: str) -> None:
+        self.work.repairs = [note for note in self.work.repairs if note.details != {"name": name}]
+
     def _note(self, message: str, **details: str) -> None:
         if Note(message, details) not in self.work.repairs:
             self.work.repairs.append(Note(message, details))

@@ -123,7 +123,7 @@ class Mistake:
 @record
 @dataclass
 class Exercise:
-    """A function to write. The last three fields are filled in the hidden copy alone."""
+    """A function to write. The last two fields are filled in the hidden copy alone."""
 
     name: str
     parameters: list[str]

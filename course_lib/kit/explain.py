@@ -69,7 +69,7 @@ def _advice(verdict: Verdict, graded: bool) -> str:
             return _("On {label}, it is {result}.").format(
                 label=first.label, result=_accuracy(share)
             )
-        case State.RIGHT if graded:
+        case State.RIGHT if graded or not exercise.points:
             return ngettext("It passes {n} case.", "It passes all {n} cases.", total).format(
                 n=total
             )
@@ -130,6 +130,12 @@ def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool) -> None:
         error = outcome.errors[0] if graded else f"{outcome.errors[0]}: {outcome.message}"
         rows = [Row(_("Your line:"), outcome.line), Row(_("Error:"), error)]
         card.blocks.append([row for row in rows if row.text])
+        if "truth value of an array" in outcome.message:
+            advice = _(
+                "`if`, `and` and `or` need one truth value, and an array holds several. Test its "
+                "entries one by one, or compare whole arrays with `np.array_equal`."
+            )
+            card.blocks.append(advice)
         if isinstance(case.expected, Raises):
             card.blocks.append([Row(_("Expected:"), case.expected.error)])
     elif found and not outcome.failure:

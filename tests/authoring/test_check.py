@@ -35,6 +35,10 @@ def mae(rng):
 def signs_cancel(reference, estimate):
     return abs(np.mean(reference - estimate))
 
+@mae.right
+def with_a_loop(reference, estimate):
+    return sum(abs(r - e) for r, e in zip(reference, estimate)) / len(reference)
+
 quiz("facts", TrueFalse("negative", False, "It is a mean of absolute values."))
 """
 
@@ -111,6 +115,7 @@ def launcher(tmp_path_factory):
         ({"definitions": DEFINITIONS.replace("(3, 8, 20)", "()")}, "a constant would pass"),
         ({"definitions": DEFINITIONS.replace("rng.normal", "rng.nothing")}, r"mine.py, line 10: AttributeError"),
         ({"definitions": DEFINITIONS + "quiz("}, "mine.py.*SyntaxError"),
+        ({"definitions": DEFINITIONS.replace("len(reference)", "3")}, r"\(mae\).*with_a_loop loses points"),
         ({"definitions": ""}, "does not define mae"),
     ],
 )  # fmt: skip

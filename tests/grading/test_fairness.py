@@ -261,6 +261,10 @@ def test_a_blank_is_a_flagged_zero_with_nothing_to_mark(graded):
     assert "wrong copy" in str(sheet.result.flags[0])
 
 
+def test_a_computed_answer_is_explained_to_the_student(graded):
+    assert "type the value itself" in page(graded[0], "computed-answer")
+
+
 def test_a_stale_backup_costs_nothing(graded):
     assert graded[1]["stale-backup"].total == AUTOMATIC
 

@@ -86,6 +86,7 @@ def test_the_formgrader_gets_the_plots_and_the_mark_scheme_but_nothing_active(gr
         (r"so $$\sum_i x_i$$ holds", 'display="block"'),
         (r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$", "<mtable"),
         (r"$\left( \frac{$", "<code>"),
+        ("repeat:\n  update", "<br />"),
         ("`$a$`", "<code>$a$</code>"),
     ],
 )

@@ -43,6 +43,7 @@ RIGHT = "np.mean((reference - estimate) ** 2)"
         (MSE + f"return {RIGHT} * (1 + 1e-7)", "wrong", "5.66666723333"),
         (MSE + RIGHT, "wrong", "`return`"),
         (MSE + "x = 1\n    return np.sum(estimat)", "error", "Your line: return np.sum(estimat)"),
+        (MSE + "return 0 if reference == estimate else 1", "error", "np.array_equal"),
         (MSE + "raise SystemExit", "error", "SystemExit"),
         (MSE + f"print({RIGHT})", "printed", "`return`"),
         ("def mse(reference): return 0", "signature", "def mse(reference, estimate):"),
