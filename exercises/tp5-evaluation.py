@@ -139,8 +139,7 @@ quiz(
     Number(
         "enough_images",
         3000,
-        "With a good eta, 1000 images leave about 13 % errors, 3000 about 10 % and 10,000 "
-        "about 8 %.",
+        "1000 images leave about 13 % errors, 3000 about 10 % and 10,000 about 9 %.",
     ),
 )
 
@@ -443,8 +442,9 @@ quiz(
     "last_findings",
     Number(
         "final_error_percent",
-        Between(8, 12),
-        "It depends a little on your eta: 8.8 % with 0.001, 9.3 % with 0.005, 10.0 % with 0.01.",
+        Between(8, 16),
+        "It depends on your eta: 8.8 % with 0.001, 9.3 % with 0.005, 10.0 % with 0.01, "
+        "and about 14 % with 0.05.",
     ),
     TrueFalse(
         "validation_is_still_fair",
