@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from course_lib.kit.explorers.kmeans import MOST_CENTRES, POINTS, START, explore_kmeans
+from course_lib.kit.explorers.kmeans import MOST_CENTRES, POINTS, SIZE, START, explore_kmeans
 from course_lib.reference.clustering import assign, inertia, kmeans, move_centres
 
 PLANE = "The plane: place a centre"
@@ -53,6 +53,7 @@ def test_each_step_is_the_references_and_can_be_undone():
     assert_allclose(crosses(explorer), START)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("functions", [(), (assign, move_centres)], ids=["lesson", "lab"])
 @pytest.mark.parametrize(
     ("preset", "start", "said"),
@@ -87,6 +88,10 @@ def test_no_centre_then_random_ones():
     assert "at least one centre" in explorer.text
     press(explorer, "Random centres")
     assert [centre in POINTS["even"].tolist() for centre in crosses(explorer).tolist()] == [1] * 3
+
+
+def test_every_point_is_in_view():
+    assert all(((points > 0) & (points < SIZE)).all() for points in POINTS.values())
 
 
 def unwritten(*arguments):

@@ -54,6 +54,7 @@ def show_scores(x: Sequence[int], scores: Mapping[str, ArrayLike], xlabel: str) 
     for axes, (name, values) in zip(row, scores.items(), strict=True):
         axes.plot(x, values, "o-", color=BLUE)
         axes.set(xlabel=xlabel, ylabel=name)
+        axes.update_datalim([(x[0], 0)])
         axes.set_ylim(bottom=0)
         axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]))
         axes.grid(alpha=0.3)
