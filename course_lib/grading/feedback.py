@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from dataclasses import dataclass
 from functools import cache
@@ -19,13 +20,24 @@ from course_lib.grading.sheets import Mark, Sheet, released_skeletons
 from course_lib.kit.cards import prose
 from course_lib.kit.i18n import _, language, set_language
 
+# A heading, less the points that end it.
+_HEADING = re.compile(r"^#{2,} (.*?)(?: \([^()]*\))?$", re.MULTILINE)
+
+
+@dataclass
+class Prompt:
+    """What the released notebook says above an answer."""
+
+    heading: str = ""
+    text: str = ""
+    is_code: bool = True
+
 
 @dataclass
 class Section:
     mark: Mark
     finding: Finding
-    question: str  # the released text above a typed or written answer
-    is_code: bool
+    prompt: Prompt
 
 
 @cache
@@ -53,17 +65,16 @@ class Pages:
     def __init__(self, course: Course, assignment: str) -> None:
         set_language(course.language)
         self.assignment = assignment
-        self.questions: dict[tuple[str, str], tuple[str, bool]] = {}
+        self.prompts: dict[tuple[str, str], Prompt] = {}
         for skeleton in released_skeletons(course, assignment):
-            text, question = "", ("", True)
+            heading, text, prompt = "", "", Prompt()
             for slot in skeleton.slots:
-                if slot.is_answer:
-                    question = (text, slot.is_code)
-                elif not slot.is_code:
+                if not slot.is_code and not slot.is_answer:
                     text = slot.released
-                self.questions[skeleton.name, slot.id] = (
-                    (text, False) if slot.tags.get("task") else question
-                )
+                    heading = [heading, *_HEADING.findall(text)][-1]
+                if slot.is_answer or slot.tags.get("task"):
+                    prompt = Prompt(heading, text, slot.is_code)
+                self.prompts[skeleton.name, slot.id] = prompt
 
     def render(self, sheet: Sheet) -> str:
         found = {(f.notebook, f.cell): f for f in sheet.result.findings} if sheet.result else {}
@@ -72,7 +83,7 @@ class Pages:
                 mark,
                 found.get((mark.notebook, mark.cell))
                 or Finding(mark.cell, mark.cell, "", None, ""),
-                *self.questions.get((mark.notebook, mark.cell), ("", True)),
+                self.prompts.get((mark.notebook, mark.cell), Prompt()),
             )
             for mark in sheet.marks
         ]
