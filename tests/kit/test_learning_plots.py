@@ -20,6 +20,16 @@ def test_curves_start_at_epoch_one_and_share_a_scale():
     assert (left.get_ylabel(), right.get_xlabel()) == ("errors", "epoch")
 
 
+def test_panels_with_the_same_curves_share_a_legend_that_hides_none():
+    curves = {f"eta = {10.0**-power}": [9, 4, power] for power in range(6)}
+    show_curves({"left": curves, "right": curves}, "errors")
+    figure = plt.gcf()
+    figure.canvas.draw()
+    (legend,) = figure.legends
+    assert [text.get_text() for text in legend.get_texts()] == list(curves)
+    assert not any(legend.get_window_extent().overlaps(axes.bbox) for axes in figure.axes)
+
+
 def test_each_weight_is_drawn_at_its_pixel_and_the_bias_is_not():
     weights = np.zeros((785, 10))
     weights[0], weights[1 + 2 * 28 + 5, 7] = 100, -3

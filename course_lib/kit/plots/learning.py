@@ -26,7 +26,7 @@ def show_curves(panels: Mapping[str, Mapping[str, ArrayLike]], measure: str) -> 
     `panels` maps each panel's title to its curves, and those map each curve's name to its values:
     `{"Training set": {"eta = 1": [9, 4, 2]}, "Validation set": {"eta = 1": [9, 7, 8]}}`.
     """
-    figure = plt.figure(figsize=(2 + 4 * len(panels), 3.8), layout="constrained")
+    figure = plt.figure(figsize=(3 + 3.7 * len(panels), 3.8), layout="constrained")
     row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (title, curves) in zip(row, panels.items(), strict=True):
         styles = zip(cycle(PALETTE), cycle(_MARKERS))
@@ -37,8 +37,12 @@ def show_curves(panels: Mapping[str, Mapping[str, ArrayLike]], measure: str) -> 
         axes.set(title=title, xlabel=_("epoch"))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(alpha=0.3)
-        axes.legend()
     row[0].set_ylabel(measure)
+    if len({tuple(curves) for curves in panels.values()}) == 1:
+        figure.legend(handles=row[0].lines, loc="outside right center")
+    else:
+        for axes in row:
+            axes.legend()
     plt.show()
 
 
