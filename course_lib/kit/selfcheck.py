@@ -73,6 +73,8 @@ def card_for(name: str, names: dict[str, Any], frozen: Frozen) -> Card:
         return explain(_diagnose(exercise, Namespace(names), frozen))
     if frozen:
         advice = _("This notebook checks: {names}.").format(names=", ".join(frozen))
+    elif Path.cwd().parent.name == "source":
+        advice = _("Self-checks come with the release: run `course release` first.")
     else:
         advice = _(
             "Keep the notebook in its folder, beside the file `checks.json` that came with it."

@@ -77,6 +77,15 @@ def test_it_says_which_exercise_to_fix_first(dice):
     assert "It calls `dice`" in card("dice_loss", code).text()
 
 
+@pytest.mark.parametrize(
+    ("folder", "advice"), [("source/losses", "course release"), ("Downloads", "checks.json")]
+)
+def test_without_cases_it_says_where_they_come_from(tmp_path, monkeypatch, folder, advice):
+    (tmp_path / folder).mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / folder)
+    assert advice in selfcheck.card_for("mse", {}, {}).text()
+
+
 def test_an_endless_loop_is_stopped():
     frozen = cases.load(CHECKOUT / "release/losses/checks.json")
     answers = Namespace(names_of(MSE + "while True: pass"), seconds=0.05)
