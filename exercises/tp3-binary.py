@@ -434,7 +434,8 @@ quiz(
     TrueFalse(
         "curves_fall_together",
         False,
-        "With eta 1, training errors go from 39 to 0 while validation errors go from 47 to 54.",
+        "With eta 1, from epoch 1 to epoch 40, training errors go from 39 to 0 while "
+        "validation errors go from 47 to 54.",
     ),
 )
 

@@ -76,14 +76,16 @@ def cross_entropy(W, data, labels):
 
 
 @mean_log_likelihood.mistake(
-    "Your value grows with the number of examples. How could it compare two sets of unequal size?"
+    "The size of your value grows with the number of examples. "
+    "How could it compare two sets of unequal size?"
 )
 def total(W, data, labels):
     return np.log(likelihoods(W, data, labels)).sum()
 
 
 @mean_log_likelihood.mistake(
-    "Your value is too small by a factor K, the number of classes. What is the mean taken over?"
+    "Your value is too close to zero by a factor K, the number of classes. "
+    "What is the mean taken over?"
 )
 def mean_over_classes_too(W, data, labels):
     return evaluation.mean_log_likelihood(W, data, labels) / W.shape[1]
