@@ -21,6 +21,7 @@ from course_lib.edition.units import Unit
 WIDTH = 100
 NOT_PROSE = re.compile(r"###|#!|# (noqa|fmt:|type:|ruff:)")
 MAGIC = re.compile(r"^( *)([%!].*)", re.MULTILINE)
+LABELLED = re.compile(r'^( *print\(")([^"\\\n]*?:)( *)(", .*\n?)', re.MULTILINE)
 
 
 def parse(source: str) -> ast.Module:
@@ -41,6 +42,19 @@ def code_units(source: str, keys: Collection[str] = ()) -> Iterator[Unit]:
     for node in prose_strings(tree, keys):
         yield _string_unit(node, parents[node], lines, starts)
     yield from _comment_units(source, lines, starts)
+
+
+def line_up(source: str) -> str:
+    """Where successive `print` calls pad their labels, pad them again to the longest."""
+
+    def pad(run: re.Match[str]) -> str:
+        lines = LABELLED.findall(run[0])
+        if not any(padding for _, _, padding, _ in lines):
+            return run[0]
+        width = max(len(label) for _, label, _, _ in lines)
+        return "".join(call + label.ljust(width) + rest for call, label, _, rest in lines)
+
+    return re.sub(f"(?:{LABELLED.pattern}){{2,}}", pad, source, flags=re.MULTILINE)
 
 
 def _string_unit(node: Text, parent: ast.AST, lines: list[str], starts: list[int]) -> Unit:

@@ -23,6 +23,7 @@ GITIGNORE = """\
 /*.zip
 /*.csv
 
+mean-images/
 __pycache__/
 .ipynb_checkpoints/
 """

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 
-from course_lib.edition.code_units import code_units, parse
+from course_lib.edition.code_units import code_units, line_up, parse
 from course_lib.edition.markdown_units import markdown_units
 from course_lib.edition.prose_strings import keys_in
 from course_lib.edition.units import Translate, replace_units
@@ -29,5 +29,6 @@ def translate_file(path: Path, translate: Translate) -> str:
         is_code = cell.cell_type == "code"
         units = code_units(cell.source, keys) if is_code else markdown_units(cell.source)
         placed = (replace(unit, note=f"{cell.get('id')}: {unit.note}") for unit in units)
-        cell.source = replace_units(cell.source, placed, translate)
+        translated = replace_units(cell.source, placed, translate)
+        cell.source = line_up(translated) if is_code and translated != cell.source else translated
     return nbformat.writes(notebook) + "\n"

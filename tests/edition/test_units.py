@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_lib.edition.code_units import code_units, parse
+from course_lib.edition.code_units import code_units, line_up, parse
 from course_lib.edition.markdown_units import markdown_units
 from course_lib.edition.prose_strings import keys_in
 from course_lib.edition.units import replace_units
@@ -75,6 +75,12 @@ def test_a_long_f_string_is_wrapped_between_its_placeholders():
     exec(code, scope)
     assert scope["x"] == "très long " * 8 + "6 " * 6 + "fin"
     assert max(map(len, code.splitlines())) <= 120
+
+
+def test_padded_labels_line_up_again_and_others_are_left_alone():
+    unpadded = '\n\nprint("a :", 1)\nprint("bcd :", 2)'
+    code = 'print("forme :   ", 1)  # so\nprint("une colonne :", 2)' + unpadded
+    assert line_up(code) == 'print("forme :      ", 1)  # so\nprint("une colonne :", 2)' + unpadded
 
 
 def test_pseudo_code_is_one_unit():

@@ -1,0 +1,51 @@
+"""A French student's first exercise, from the kit to the feedback."""
+
+import shutil
+import sys
+
+from courses import course_of, hand_in, page, run, scores, sheets
+from lab import Lab
+
+NOTEBOOK = "release/entropy/entropy.ipynb"
+ENTROPY = "def entropy(p):\n    p = p[p > 0]\n    return -np.sum(p * np.{log}(p))"
+FACTS = """\
+loaded_die = "faux"
+rare_outcomes = "Vrai"
+no_favourite = "FAUX"
+more_classes = "VRAI"
+exp_minus_one = "vrai"
+exact_copy = False"""
+
+
+def test_an_exercise_completed_in_the_french_kit_earns_its_points(tmp_path):
+    course = course_of(tmp_path / "cours", "entropy", language="fr")
+    run(course.root, "course", "release", "--kit", tmp_path / "kit.zip")
+    shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
+    machine = {"LANG": "en_US.UTF-8", "LANGUAGE": "en"}
+    with Lab(tmp_path / "kit", command=[sys.executable, "start.py"], env=machine) as lab:
+
+        def answer(name, source):
+            lab.set_source(name, source)
+            lab.run(name, f"check_{name}")
+            return lab.output(f"check_{name}")
+
+        lab.open(NOTEBOOK)
+        assert "Noyau" in lab.page.locator("#jp-MainMenu").inner_text()
+        lab.run_all()
+        assert lab.errors() == []
+        assert "VOTRE CODE ICI" in lab.source("entropy")
+
+        assert "C’est l’entropie en bits" in answer("entropy", ENTROPY.format(log="log2"))
+        assert answer("entropy", ENTROPY.format(log="log")).startswith("✓")
+        by_hand = 'three_colours = {}\nrepainted = "c"'
+        assert "un tuple de deux nombres" in answer("entropy_by_hand", by_hand.format("1,03"))
+        assert "tuple" not in answer("entropy_by_hand", by_hand.format('"1,03"'))
+        answer("entropy_facts", FACTS)
+        lab.save()
+
+    hand_in(course, "zoe", {"entropy.ipynb": (tmp_path / "kit" / NOTEBOOK).read_bytes()}, "entropy")
+    run(course.root, "course", "grade", "entropy")
+    sheet = sheets(course, "entropy")["zoe"]
+    done = {"test_entropy", "test_entropy_by_hand", "test_entropy_facts"}
+    assert scores(sheet) == {m.cell: m.maximum * (m.cell in done) for m in sheet.marks}
+    assert "Votre réponse" in page(course, "zoe", "entropy")
