@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
-from courses import course_of
+from courses import course_of, run, sheets
 
 from course_lib.cli import main
+from course_lib.edition.original import ORIGINAL
+from course_lib.folder import Course
 
 
 @pytest.mark.parametrize(
@@ -37,3 +41,13 @@ def test_grading_before_a_release_says_what_to_do(tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(course.root)
     assert main(["grade", "losses"]) == 1
     assert "course release losses" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", Course(ORIGINAL).assignments())
+def test_the_demo_runs_on_any_assignment(tmp_path, assignment):
+    said = run(tmp_path, "course", "demo", "demo", "--assignment", assignment)
+    graded = sheets(Course(tmp_path / "demo"), assignment).values()
+    assert len({sheet.total for sheet in graded}) > 3
+    places = [line.split()[-1] for line in said.split("Where to look:\n")[1].splitlines()]
+    assert [Path(place).is_file() for place in places] == [True] * 4

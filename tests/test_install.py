@@ -38,7 +38,7 @@ def test_an_installed_package_makes_a_course_and_runs_the_demo(tmp_path, package
     run(course, "init", "mine", "--lang", language, cwd=tmp_path)
     here = init_course(tmp_path / "from-checkout", language).root
     assert course_files(tmp_path / "mine") == course_files()
-    for name in ("source/losses/losses.ipynb", "nbgrader_config.py", "README.md"):
+    for name in (*course_files(), "nbgrader_config.py", "README.md"):
         assert (tmp_path / "mine" / name).read_bytes() == (here / name).read_bytes()
 
     run(course, "demo", "demo", "--lang", language, cwd=tmp_path)

@@ -109,7 +109,7 @@ def launcher(tmp_path_factory):
         ({"example": "# negative = False"}, r"\(facts\).*can be read in"),
         ({"example": "if False:\n    from course_lib.reference import losses"}, "not in their kit"),
         ({"definitions": DEFINITIONS.replace("abs(np.mean(", "np.mean(abs(")}, r"\(mae\).*signs_cancel passes"),
-        ({"definitions": DEFINITIONS.replace("exercise()", "exercise(reference=np.add)")}, r"\(test_mae\): the solution earns"),
+        ({"definitions": DEFINITIONS.replace("exercise()", "exercise(reference=np.add)").replace("@mae.right", "")}, r"\(test_mae\): the solution earns"),
         ({"definitions": DEFINITIONS.replace("exercise()", "exercise(needs=['mse'])")}, "needs mse"),
         ({"definitions": DEFINITIONS.replace(", public=True", "")}, "needs a public case"),
         ({"definitions": DEFINITIONS.replace("(3, 8, 20)", "()")}, "a constant would pass"),

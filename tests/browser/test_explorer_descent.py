@@ -1,6 +1,7 @@
 """The explorer of gradient descent, moved in JupyterLab."""
 
-from browser.test_explorers_losses import ROOT, WAIT, Shown, run
+from browser.explorers import WAIT, Shown, run
+from environments import CHECKOUT
 from lab import Lab
 from playwright.sync_api import expect
 
@@ -11,7 +12,7 @@ explore_descent(lambda targets, logits: 0.1 + 0 * logits)"""
 
 
 def test_descent():
-    with Lab(ROOT, patience=120) as lab:
+    with Lab(CHECKOUT, patience=120) as lab:
         run(lab, "11-gradients")
         descent = Shown(lab, "descent")
         descent.says("Cross-entropy: bias -2.00, probability 0.119, slope -0.5808.")

@@ -1,6 +1,7 @@
 """The explorer of k-means, clicked and stepped in JupyterLab."""
 
-from browser.test_explorers_losses import ROOT, WAIT, Shown, run
+from browser.explorers import WAIT, Shown, run
+from environments import CHECKOUT
 from lab import Lab
 from playwright.sync_api import expect
 
@@ -11,7 +12,7 @@ explore_kmeans(lambda data, centres: [0] * len(data), lambda data, assignments, 
 
 
 def test_kmeans():
-    with Lab(ROOT, patience=120) as lab:
+    with Lab(CHECKOUT, patience=120) as lab:
         run(lab, "10-clustering")
         plane = Shown(lab, "kmeans")
         before = plane.pixels()

@@ -1,14 +1,15 @@
 """The explorers of lessons 5 to 9: moved, clicked and drawn on in JupyterLab."""
 
 import pytest
-from browser.test_explorers_losses import ROOT, WAIT, Shown, run
+from browser.explorers import WAIT, Shown, run
+from environments import CHECKOUT
 from lab import Lab
 from playwright.sync_api import expect
 
 
 @pytest.fixture(scope="module")
 def lab():
-    with Lab(ROOT, patience=120) as lab:
+    with Lab(CHECKOUT, patience=120) as lab:
         yield lab
         fetched = [url for url in lab.requests if url.startswith("http")]
         assert [url for url in fetched if not url.startswith(lab.url)] == []
