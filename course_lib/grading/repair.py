@@ -216,7 +216,7 @@ class _Repair:
             loose = [
                 piece for i, pieces in self.added.items() if i not in tasks for piece in pieces
             ]
-            stray = any(not piece.is_code for piece in loose)
+            stray = not slot.is_code and any(not piece.is_code for piece in loose)
             entry.unsure = bool(beside) or stray
 
 
