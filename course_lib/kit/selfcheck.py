@@ -97,6 +97,13 @@ def _diagnose(exercise: Exercise, answers: Namespace, frozen: Frozen) -> Verdict
 
 
 def _quiz_card(quiz: Quiz, answers: Namespace) -> Card:
+    slips = [
+        _("`{name}`: {problem}").format(name=item.name, problem=problem)
+        for item in quiz.items
+        if (problem := typed.slip(item, answers.names))
+    ]
+    if slips:  # the cell stopped, so what its variables hold is out of date
+        return Card("mend", _("An answer cannot be read"), [*slips], State.MALFORMED.value)
     readings = {item.name: typed.read(item, answers.value(item.name)) for item in quiz.items}
     if all(reading.blank for reading in readings.values()):
         advice = _("Replace each `None` with your answer, then run that cell and this one.")

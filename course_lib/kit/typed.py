@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,6 +42,24 @@ def read(item: Item, value: Any) -> Reading:
         letters = ", ".join(f'`"{option}"`' for option in item.options)
         return Reading(problem=_("Write one letter, in quotes: {letters}.").format(letters=letters))
     return _read_numbers(item.size, value)
+
+
+def slip(item: Item, names: dict[str, Any]) -> str:
+    """Why the line last typed for this answer stopped its cell, if for a slip that we know.
+
+    Such a line sets nothing, so it is looked for in IPython's history of the cells run.
+    """
+    history = names.get("_ih", [])
+    lines = re.findall(rf"(?m)^{item.name} *= *([^#\n]*)", "\n".join(history))
+    text = lines[-1].strip() if lines else ""
+    if re.fullmatch(r"[-\d\s,;(\[]*\d,0+[1-9][-\d\s,;)\]]*", text):
+        return _(
+            'Python cannot read this comma. Use a decimal point (`1.05`), or quotes (`"1,05"`).'
+        )
+    if text.isalpha() and text not in ("True", "False", *names) and not read(item, text).problem:
+        advice = _('Python does not know the word `{word}`. Put it in quotes: `"{word}"`.')
+        return advice.format(word=text)
+    return ""
 
 
 def _read_numbers(size: int, value: Any) -> Reading:

@@ -206,6 +206,7 @@ def graded(template, simulator, tmp_path_factory):
         "functions-only": {"cells": [new_cell("import numpy as np"), new_cell(MSE)]},
         "below-the-stub": insert(simulator.notebook({"mse": None}), "test_mse", MSE),
         "wrong-dice": simulator.notebook({"dice": "def dice(reference, estimate): return 7"}),
+        "unquoted": simulator.notebook({"dice_by_hand": "dice_of_picture = 0,06\ndice_of_soft_mask = 0.75"}),
         "blank-dice": simulator.notebook({"dice": None}),
         "wrong-dice-np-shadowed": insert(simulator.notebook({"dice": None}), "setup", "np = 3"),
         "agreeing-pair": simulator.notebook({
@@ -331,6 +332,11 @@ def test_a_repair_is_told_to_both(graded, student):
     course, all_sheets, told = graded
     note = str(all_sheets[student].result.repairs[0])
     assert note in told and note in html.unescape(page(course, student))
+
+
+def test_a_typed_line_that_python_cannot_read_costs_only_its_own_share(graded):
+    replies = finding(graded[1]["unquoted"], "dice_by_hand").replies
+    assert [reply.right for reply in replies] == [False, True]
 
 
 def test_undamaged_work_is_not_said_to_be_repaired(graded):

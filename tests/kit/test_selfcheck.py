@@ -145,6 +145,24 @@ def test_a_decimal_comma_without_quotes_is_explained():
     assert "tuple" in card("mse_by_hand", "mse_on_paper = 0,39").text()
 
 
+@pytest.mark.parametrize(
+    ("quiz", "line", "words"),
+    [
+        ("mse_by_hand", "mse_on_paper = 1,03", "cannot read this comma"),
+        ("mse_by_hand", "mse_on_paper = [0,5, 0,05]  # two", "cannot read this comma"),
+        ("mse_by_hand", 'mse_on_paper = "1,03"', "well formed"),
+        ("mse_by_hand", "mse_on_paper = 1.03  # or 1,03", "well formed"),
+        ("mse_by_hand", "mse_on_paper = result", "well formed"),
+        ("softmax_facts", "plus_ten = vrai", 'quotes: `"vrai"`'),
+        ("softmax_facts", "plus_ten = true", 'quotes: `"true"`'),
+        ("softmax_facts", "plus_ten = True", "Still to answer"),
+    ],
+)
+def test_a_line_that_stopped_its_cell_is_explained_whatever_an_earlier_run_left(quiz, line, words):
+    history = ["mse_on_paper = 0,05\nplus_ten = faux", line, f"check({quiz!r})"]
+    assert words in card(quiz, f"mse_on_paper, plus_ten, _ih = 2, False, {history!r}").text()
+
+
 def test_partial_credit_counts_above_a_constant():
     calls = [Call("", [n], max(n, 0), public=n == 9) for n in (9, -2, -1, 1, 2, 3, 4)]
     exercise = Exercise("f", ["n"], calls, free=2)
