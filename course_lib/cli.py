@@ -6,6 +6,7 @@ Each command imports what it needs, since nbgrader alone takes a second to load.
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Iterable
@@ -160,6 +161,18 @@ def _parser() -> argparse.ArgumentParser:
     report = command(_report, "report", "write the class report; without A, everyone's progress")
     report.add_argument("assignment", metavar="A", nargs="?")
     return parser
+
+
+def start() -> int:
+    """`main`, in a process of its own, which can be spared two costs."""
+    # If it can, jsonschema spends a second compiling a grammar of IRIs. No notebook holds one.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # What nbgrader imports lives to the end, and is not worth searching for garbage.
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: list[str] | None = None) -> int:

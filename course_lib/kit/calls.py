@@ -3,52 +3,22 @@
 from __future__ import annotations
 
 import copy
-import ctypes
 import io
 import linecache
-import threading
-import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, Protocol
 
 import numpy as np
 
 from course_lib.kit.cases import Accuracy, Call, Formula, Outcome, Seed, Uniform
 from course_lib.kit.inspection import Look, look_at
+from course_lib.kit.timing import TooSlow, time_limit
 from course_lib.kit.values import plain
 
 CASE_SECONDS = 5.0
-
-
-class TooSlow(BaseException):
-    """The time is up. Not an Exception, so that `except Exception` does not swallow it."""
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise TooSlow after so much processor time, which a busy machine does not use up.
-
-    A thread does the watching: signals exist neither on Windows nor where widgets call back.
-    """
-    caller, end = ctypes.c_ulong(threading.get_ident()), time.process_time() + seconds
-    running = threading.Lock()
-    running.acquire()
-
-    def watch() -> None:
-        while not running.acquire(timeout=max(end - time.process_time(), 0.05)):
-            if time.process_time() >= end:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(TooSlow))
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        running.release()
-        watcher.join()
 
 
 class Answers(Protocol):

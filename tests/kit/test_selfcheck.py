@@ -1,5 +1,8 @@
 """Each state of the self-check, on the released cases."""
 
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from environments import CHECKOUT
@@ -86,10 +89,14 @@ def test_without_cases_it_says_where_they_come_from(tmp_path, monkeypatch, folde
     assert advice in selfcheck.card_for("mse", {}, {}).text()
 
 
-def test_an_endless_loop_is_stopped():
+@pytest.mark.parametrize("in_a_thread", [False, True])
+def test_an_endless_loop_is_stopped(in_a_thread):
     frozen = cases.load(CHECKOUT / "release/losses/checks.json")
     answers = Namespace(names_of(MSE + "while True: pass"), seconds=0.05)
-    assert judge(frozen["mse"], answers).state is State.TOO_SLOW
+    with ThreadPoolExecutor(1) as pool:
+        (verdict,) = (pool.map if in_a_thread else map)(judge, [frozen["mse"]], [answers])
+    assert verdict.state is State.TOO_SLOW
+    assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
 
 
 def test_images_and_boundaries_are_drawn_side_by_side():

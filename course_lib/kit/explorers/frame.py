@@ -44,7 +44,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-from course_lib.kit import calls
+from course_lib.kit import timing
 from course_lib.kit.i18n import _
 
 W = TypeVar("W", bound=widgets.Widget)
@@ -95,12 +95,12 @@ def call(
         raise Problem(text.format(name=name))
     copies = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
     try:
-        with calls.time_limit(seconds), np.errstate(all="ignore"):
+        with timing.time_limit(seconds), np.errstate(all="ignore"):
             result = function(*copies)
     except NotImplementedError:
         text = _("{name} is not written yet. Write it, run its cell, then run this cell again.")
         raise Problem(text.format(name=name)) from None
-    except calls.TooSlow:
+    except timing.TooSlow:
         text = _("{name} was stopped because it ran for too long. Does one of its loops never end?")
         raise Problem(text.format(name=name)) from None
     except (Exception, SystemExit) as error:
