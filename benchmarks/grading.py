@@ -46,6 +46,15 @@ def with_class(template: Course, folder: Path, assignment: str, size: int) -> Co
     return course
 
 
+def memory_of(process: psutil.Process) -> int:
+    total = 0
+    with suppress(psutil.Error):
+        for one in (process, *process.children(recursive=True)):
+            with suppress(psutil.Error):  # students' processes come and go
+                total += one.memory_full_info().pss
+    return total
+
+
 def measure(course: Course, *commands: str) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     scripts = sysconfig.get_path("scripts")
@@ -58,9 +67,8 @@ def measure(course: Course, *commands: str) -> tuple[float, float]:
             command.split(), cwd=course.root, env=environment, stdout=quiet, stderr=quiet
         )
         while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(one.memory_full_info().pss for one in family))
+            peak = max(peak, memory_of(process))
+            with suppress(psutil.TimeoutExpired):
                 process.wait(0.2)
         if process.wait():
             sys.exit(f"{command} failed")
