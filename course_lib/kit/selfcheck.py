@@ -15,7 +15,7 @@ from course_lib.kit.cards import Card, Row, show
 from course_lib.kit.cases import Exercise, Frozen, Quiz
 from course_lib.kit.compare import examine
 from course_lib.kit.explain import explain
-from course_lib.kit.i18n import _
+from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.verdict import State, Verdict, judge
 
 _ONLY_VALUES_DIFFER = ("value", "other", "accuracy", "raise", "below", "above", "spread")
@@ -108,7 +108,8 @@ def _quiz_card(quiz: Quiz, answers: Namespace) -> Card:
     if all(reading.blank for reading in readings.values()):
         advice = _("Replace each `None` with your answer, then run that cell and this one.")
         return Card("waiting", _("Not answered yet"), [advice], State.NOT_ATTEMPTED.value)
-    card = Card("good", _("Your answers are well formed"), state="answered")
+    title = ngettext("Your answer is well formed", "Your answers are well formed", len(readings))
+    card = Card("good", title, state="answered")
     if rows := [Row(f"`{n}` =", show(r.value)) for n, r in readings.items() if r.value is not None]:
         card.blocks.append(rows)
     if blank := [f"`{name}`" for name, reading in readings.items() if reading.blank]:
@@ -120,7 +121,11 @@ def _quiz_card(quiz: Quiz, answers: Namespace) -> Card:
             card.title = _("An answer cannot be read")
             card.blocks.append(_("`{name}`: {problem}").format(name=name, problem=reading.problem))
     card.blocks.append(
-        _("Only their form is checked here. Your feedback will say which are right.")
+        ngettext(
+            "Only its form is checked here. Your feedback will say whether it is right.",
+            "Only their form is checked here. Your feedback will say which are right.",
+            len(readings),
+        )
     )
     return card
 

@@ -153,11 +153,11 @@ class _Scene:
         plane.set(xlim=(0, SIZE), ylim=(0, SIZE), xlabel="x₁", ylabel="x₂", aspect="equal")
         plane.set_title(_("Crosses are centres"), fontsize=11)
         plane.grid(color="0.93")
-        (self._free,) = plane.plot([], [], "o", color=GREY, markersize=4)
+        (self._free,) = plane.plot([], [], "o", color=GREY, markersize=4, clip_on=False)
         self._clusters = [
             (
                 plane.plot([], [], color=colour, linewidth=0.6, alpha=0.4)[0],
-                plane.plot([], [], marker, color=colour, markersize=4)[0],
+                plane.plot([], [], marker, color=colour, markersize=4, clip_on=False)[0],
                 plane.plot([], [], ":.", color="black", linewidth=1.2, markersize=4, zorder=3)[0],
                 plane.plot([], [], "X", color=colour, markersize=14, mec="black", zorder=4)[0],
             )

@@ -65,8 +65,8 @@ def show_contents(centres: ArrayLike, assignments: ArrayLike, labels: ArrayLike)
     """Draw each centre of 784 pixels as an image, above the digits that its cluster holds."""
     pictures = np.reshape(centres, (-1, SIDE, SIDE))
     columns, lines = min(len(pictures), 5), -(-len(pictures) // 5)
-    figure = plt.figure(figsize=(2 * columns, 2.9 * lines), layout="constrained")
-    grid = figure.add_gridspec(2 * lines, columns)
+    figure = plt.figure(figsize=(2 * columns, 3.1 * lines), layout="constrained")
+    grid = figure.add_gridspec(2 * lines, columns, hspace=0.12)
     bars = None
     for cluster, picture in enumerate(pictures):
         line, column = divmod(cluster, columns)

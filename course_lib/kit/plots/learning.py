@@ -46,11 +46,13 @@ def show_curves(panels: Mapping[str, Mapping[str, ArrayLike]], measure: str) -> 
     plt.show()
 
 
-def show_weights(weights: ArrayLike, titles: Iterable[object] | None = None) -> None:
+def show_weights(
+    weights: ArrayLike, titles: Iterable[object] | None = None, label: str = ""
+) -> None:
     """Draw each pixel's weight at that pixel's place. The bias, which comes first, is left out.
 
     `weights` is a vector of 785 weights, or a matrix with one such column for each picture.
-    Without `titles`, the columns of a matrix are named after the digits.
+    Without `titles`, the columns of a matrix are named after the digits. `label` names the scale.
     """
     matrix = np.asarray(weights, dtype=float)
     if matrix.ndim not in (1, 2) or len(matrix) != SIDE * SIDE + 1:
@@ -68,7 +70,7 @@ def show_weights(weights: ArrayLike, titles: Iterable[object] | None = None) -> 
         axes = figure.add_subplot(lines, columns, index)
         drawn = axes.imshow(picture, cmap=SIGNED, vmin=-reach, vmax=reach)
         axes.set(title=str(title), xticks=[], yticks=[])
-    figure.colorbar(drawn, ax=figure.axes, label=_("weight of the pixel"), shrink=0.85)
+    figure.colorbar(drawn, ax=figure.axes, label=label or _("weight of the pixel"), shrink=0.85)
     plt.show()
 
 
