@@ -1,13 +1,10 @@
-"""Every notebook runs to its end in a real kernel, with no exception and nothing on stderr.
+"""Every notebook runs to its end in a real kernel, with no exception and nothing on stderr."""
 
-Set COURSE_FOLDER to try another released course, such as an edition in another language.
-"""
-
-import os
 from pathlib import Path
 
 import nbformat
 import pytest
+from courses import released
 from nbformat.v4 import new_code_cell, new_notebook
 from whole_runs import (
     BLANK,
@@ -22,24 +19,34 @@ from whole_runs import (
     setbacks,
 )
 
-COURSE = Path(os.environ.get("COURSE_FOLDER", REPOSITORY)).resolve()
+from course_lib.folder import Course
+
+
+@pytest.fixture(scope="module", params=["en", "fr"])
+def edition(request, tmp_path_factory):
+    if request.param == "en":
+        return REPOSITORY
+    folder = tmp_path_factory.mktemp("french")
+    return released(folder, *Course(REPOSITORY).assignments(), language="fr").root
 
 
 def each(pattern):
-    return pytest.mark.parametrize("name", notebooks(COURSE, pattern), ids=lambda name: name.stem)
+    return pytest.mark.parametrize(
+        "name", notebooks(REPOSITORY, pattern), ids=lambda name: name.stem
+    )
 
 
 def test_there_are_lessons_and_every_assignment_is_released():
-    solved, blank = ([name.name for name in notebooks(COURSE, p)] for p in (SOLVED, BLANK))
-    assert notebooks(COURSE, LESSONS)
+    solved, blank = ([name.name for name in notebooks(REPOSITORY, p)] for p in (SOLVED, BLANK))
+    assert notebooks(REPOSITORY, LESSONS)
     assert solved
     assert blank == solved
 
 
 @pytest.mark.slow
 @each(SOLVED)
-def test_a_solved_assignment_passes_its_checks_and_runs_its_experiments(name):
-    notebook = run_whole(COURSE, name)
+def test_a_solved_assignment_passes_its_checks_and_runs_its_experiments(edition, name):
+    notebook = run_whole(edition, name)
     assert setbacks(notebook) == []
     assert cards(notebook)
 
@@ -47,7 +54,7 @@ def test_a_solved_assignment_passes_its_checks_and_runs_its_experiments(name):
 @pytest.mark.slow
 @each(BLANK)
 def test_a_blank_assignment_reaches_its_end_and_passes_no_check(name):
-    notebook = run_whole(COURSE, name)
+    notebook = run_whole(REPOSITORY, name)
     assert complaints(notebook) == []
     states = {state for _, state in cards(notebook)}
     assert states
@@ -56,8 +63,8 @@ def test_a_blank_assignment_reaches_its_end_and_passes_no_check(name):
 
 @pytest.mark.slow
 @each(LESSONS)
-def test_a_lesson_reaches_its_end(name):
-    assert complaints(run_whole(COURSE, name)) == []
+def test_a_lesson_reaches_its_end(edition, name):
+    assert complaints(run_whole(edition, name)) == []
 
 
 @pytest.mark.slow

@@ -70,8 +70,8 @@ class Pages:
             heading, text, prompt = "", "", Prompt()
             for slot in skeleton.slots:
                 if not slot.is_code and not slot.is_answer:
-                    text = slot.released
-                    heading = [heading, *_HEADING.findall(text)][-1]
+                    *above, text = _HEADING.split(slot.released)
+                    heading = above[-1] if above else heading
                 if slot.is_answer or slot.tags.get("task"):
                     prompt = Prompt(heading, text, slot.is_code)
                 self.prompts[skeleton.name, slot.id] = prompt

@@ -38,6 +38,10 @@ def graded(template, simulator, tmp_path_factory):
     )
 
 
+def test_a_question_has_the_notebooks_heading_in_the_summary_and_above_its_text(graded):
+    assert graded[0].count("Question 7: the outputs sum to 1") == 2
+
+
 def test_it_shows_the_mistake_the_case_the_line_and_the_explanations(graded):
     for text in (
         "What is the M for?",
