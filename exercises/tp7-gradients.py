@@ -133,7 +133,8 @@ def nudges_all_at_once(f, point, h):
 
 
 @numerical_gradient.mistake(
-    "Every slope is 0, so f seems to get the same point twice. Does `b = a` make a new array?"
+    "Every slope is 0, so f seems to get the same point twice. "
+    "Neither `b = a` nor `b = a[:]` makes a new array."
 )
 def two_names_for_one_array(f, point, h):
     return np.zeros(len(point))
@@ -373,6 +374,14 @@ def climbs(w, data, slopes, eta):
 )
 def averages_again(w, data, slopes, eta):
     return w - eta * slopes @ data / len(data)
+
+
+@descent_step.mistake(
+    "The sizes that meet at `@` must be equal: `data` is (n, d) and `slopes` is (n,). "
+    "In which order do the two n meet?"
+)
+def wrong_order(w, data, slopes, eta):
+    return w - eta * (data @ slopes)
 
 
 @descent_step.mistake("Your step is the same whatever the learning rate. Where is `eta`?")

@@ -16,6 +16,7 @@ from course_lib.folder import Course, write_whole
 from course_lib.grading import markup
 from course_lib.grading.handin import EXCHANGE_FILES
 from course_lib.grading.results import Finding
+from course_lib.grading.sanitise import keep_products
 from course_lib.grading.sheets import Mark, Sheet, released_skeletons
 from course_lib.kit.cards import prose
 from course_lib.kit.i18n import _, language, set_language
@@ -52,6 +53,7 @@ def _template() -> jinja2.Template:
     environment.filters |= {
         "markdown": markup.markdown,
         "code": markup.code,
+        "keep_products": keep_products,
         "prose": lambda text: Markup(prose(text)),
         "points": lambda number: format_decimal(round(number, 2), locale=language()),
         "duration": lambda seconds: format_timedelta(seconds, locale=language(), threshold=2),

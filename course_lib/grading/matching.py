@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from course_lib.grading.skeleton import Cell, Skeleton, Slot, text_of
 
 _ALIKE = 80  # per cent, for a text that was corrected since the student's copy
+_NOTEBOOK_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\.ipynb[^()]*\)")
 
 
 @dataclass
@@ -38,8 +40,17 @@ def _mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def unlinked(text: str) -> str:
+    """A kit drops the links to assignments that it lacks, which is no edit by the student."""
+    return _NOTEBOOK_LINK.sub(r"\1", text)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(unlinked(text).split())
+
+
 def same_text(one: str, other: str) -> bool:
-    return one.split() == other.split()
+    return _words(one) == _words(other)
 
 
 def match(skeleton: Skeleton, cells: list[Any]) -> list[Piece]:
@@ -71,11 +82,11 @@ def _by_text(slots: list[Slot], pieces: list[Piece]) -> None:
     by_text = defaultdict(list)
     for index, slot in enumerate(slots):
         if not slot.is_answer:
-            by_text[tuple(slot.released.split())].append(index)
+            by_text[_words(slot.released)].append(index)
     here, free = -1, set(_free(slots, pieces))
     for piece in pieces:
         if piece.slot is None:
-            twins = [index for index in by_text[tuple(piece.source.split())] if index in free]
+            twins = [index for index in by_text[_words(piece.source)] if index in free]
             if twins:
                 piece.slot, piece.by = min(twins, key=lambda i: (i < here, i)), "text"
                 free.remove(piece.slot)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course_lib.grading.limits import Limits
-from course_lib.grading.matching import Piece, as_code, same_text
+from course_lib.grading.matching import Piece, as_code, same_text, unlinked
 from course_lib.grading.results import Note
 from course_lib.grading.sanitise import inert_attachments, inert_markdown, inert_outputs
 from course_lib.grading.skeleton import Cell, Skeleton, Slot
@@ -174,10 +174,10 @@ class _Repair:
 
     def _keep_remarks(self, index: int, slot: Slot, pieces: list[Piece]) -> None:
         """What a student wrote into a text of the course becomes a cell of their own below it."""
-        given = [line for line in slot.released.split("\n") if line.strip()]
+        given = [line for line in unlinked(slot.released).split("\n") if line.strip()]
         for piece in pieces:
-            if all(line in piece.source for line in given):  # else it is an older release's text
-                remark = piece.source
+            remark = unlinked(piece.source)
+            if all(line in remark for line in given):  # else it is an older release's text
                 for line in given:
                     remark = remark.replace(line, "", 1)
                 self.added[index].insert(0, Piece(piece.cell, remark.strip(), False, "", []))

@@ -15,11 +15,20 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 _UNSAFE_LINK = re.compile(
     r"\](?=:|\((?!https?://|attachment:|data:image/(?:png|jpeg);|[\w./ -]*\)))"
 )
+_PRODUCT = re.compile(
+    r"\$+[^$]*\$+|`+[^`]*`+|\\begin\{[\s\S]*?(?:\\end\{|\Z)"  # formulas and code, left alone
+    r"|(?<=[\w)\]])(?P<stars>\*\*?)(?=[\w(\[])"
+)
+
+
+def keep_products(text: str) -> str:
+    """Markdown would read the stars of `2*p*q` as italics, and drop them from a derivation."""
+    return _PRODUCT.sub(lambda found: r"\*" * len(found["stars"] or "") or found[0], text)
 
 
 def inert_markdown(text: str, attachments: Container[str]) -> str:
     """No tag and no script link is left. Formulas such as `$a<b$` keep their meaning."""
-    text = re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
+    text = re.sub(r"<(?=[A-Za-z/!?])", "< ", keep_products(text))
     text = re.sub(r"\\(href|style|require|data)\b", r"\\ \1", text)
     text = _UNSAFE_LINK.sub("] ", text)
     # The formgrader fails on a page that shows an attachment which is not there.

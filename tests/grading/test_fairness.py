@@ -4,6 +4,7 @@ import copy
 import html
 import json
 import re
+import zipfile
 
 import nbformat
 import pytest
@@ -20,10 +21,15 @@ from courses import (
     scores,
     sheets,
 )
+from environments import CHECKOUT
 
+from course_lib.authoring.kit import write_kit
 from course_lib.demo.students import Simulator
+from course_lib.folder import Course
 from course_lib.grading.batch import grade
-from course_lib.grading.skeleton import digest, files_in
+from course_lib.grading.matching import match
+from course_lib.grading.repair import repair
+from course_lib.grading.skeleton import Skeleton, digest, files_in
 
 MSE = "def mse(reference, estimate):\n    return np.mean((reference - estimate) ** 2)"
 WRONG_MSE = MSE.replace("return", "return 1 +")
@@ -337,6 +343,16 @@ def test_a_repair_is_told_to_both(graded, student):
 def test_a_typed_line_that_python_cannot_read_costs_only_its_own_share(graded):
     replies = finding(graded[1]["unquoted"], "dice_by_hand").replies
     assert [reply.right for reply in replies] == [False, True]
+
+
+@pytest.mark.parametrize("name", Course(CHECKOUT).assignments())
+def test_a_kit_without_the_other_assignments_is_not_taken_for_an_edit(name, tmp_path):
+    write_kit(Course(CHECKOUT), [name], tmp_path / "kit.zip")
+    path = f"release/{name}/{name}.ipynb"
+    cells = json.loads(zipfile.Path(tmp_path / "kit.zip", f"kit/{path}").read_bytes())["cells"]
+    skeleton = Skeleton.of(name, nbformat.read(CHECKOUT / path, 4), {})
+    work = repair(skeleton, match(skeleton, cells))
+    assert (work.repairs, len(work.entries)) == ([], len(cells))
 
 
 def test_undamaged_work_is_not_said_to_be_repaired(graded):

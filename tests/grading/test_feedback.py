@@ -6,6 +6,7 @@ from courses import cell, copy_of, hand_in, insert, new_cell, page
 
 from course_lib.grading.batch import grade
 from course_lib.grading.markup import markdown
+from course_lib.grading.sanitise import inert_markdown
 
 HOSTILE = "<script>alert(1)</script> <img src=x onerror=alert(1)> [a](javascript:alert(1)) $\\text{<script>}$ $a<b$"
 PNG = "iVBORw0KGgo="
@@ -20,6 +21,7 @@ def graded(template, simulator, tmp_path_factory):
             "dice": "def dice(reference, estimate):\n    return reference.max() + 0.125",
             "softmax": "def softmax(logits):\n    return logits[99]",
             "proof_range": HOSTILE,
+            "proof_total": "so 2*p*q",
             "softmax_facts": "plus_ten = False",
         }
     )
@@ -40,6 +42,23 @@ def graded(template, simulator, tmp_path_factory):
 
 def test_a_question_has_the_notebooks_heading_in_the_summary_and_above_its_text(graded):
     assert graded[0].count("Question 7: the outputs sum to 1") == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("2*(p - t)*p*(1 - p)", "2*(p - t)*p*(1 - p)"),
+        ("x**2 + y**2", "x**2 + y**2"),
+        ("**So** it is *small*", "<strong>So</strong> it is <em>small</em>"),
+        ("`a*b*c`", "<code>a*b*c</code>"),
+    ],
+)
+def test_the_marker_sees_the_stars_of_a_product(typed, shown):
+    assert shown in markdown(inert_markdown(typed, []))
+
+
+def test_the_student_sees_them_too(graded):
+    assert "so 2*p*q" in graded[0]
 
 
 def test_it_shows_the_mistake_the_case_the_line_and_the_explanations(graded):
