@@ -213,6 +213,13 @@ def to_every_centre(data, assignments, centres):
     return clustering.squared_distances(data, centres).sum()
 
 
+@inertia.mistake(
+    "You square each point's sum of differences. Square each difference before adding."
+)
+def squares_the_sum(data, assignments, centres):
+    return np.sum(np.sum(data - centres[assignments], axis=1) ** 2)
+
+
 @inertia.mistake("This is the square root of the inertia. `np.linalg.norm` takes a root.")
 def root_of_the_total(data, assignments, centres):
     return np.sqrt(clustering.inertia(data, assignments, centres))
@@ -307,6 +314,7 @@ def purity(rng):
     yield Case("pure clusters, named otherwise", [0, 0, 1, 1], [1, 1, 0, 0], public=True)
     yield Case("one label split in two clusters", [0, 1, 1, 2], [3, 3, 3, 8], public=True)
     yield Case("cluster 1 is empty", [0, 2, 2, 2, 0], [4, 9, 9, 4, 4], public=True)
+    yield Case("cluster numbers above 9", [0, 10, 10, 12, 12], [5, 3, 3, 6, 1], public=True)
     yield Case("a single cluster", [0] * 7, [2, 5, 5, 1, 5, 2, 0])
     yield Case("each example alone in its cluster", [2, 0, 3, 1], [6, 6, 1, 6])
     yield Case("two labels that are equally common", [0, 0, 0, 0, 1], [3, 8, 8, 3, 8])
@@ -352,6 +360,23 @@ def a_percentage(assignments, labels):
 @purity.mistake("You add up the commonest labels themselves. How many examples carry each?")
 def adds_the_labels(assignments, labels):
     return sum(tally.argmax() for tally in tallies(assignments, labels)) / len(labels)
+
+
+def share_in(clusters, assignments, labels):
+    counts = [np.bincount(labels[assignments == j], minlength=1).max() for j in clusters]
+    return sum(counts) / len(labels)
+
+
+@purity.mistake(
+    "Clusters from 10 up are left out. There are ten labels, but there can be more clusters."
+)
+def only_ten_clusters(assignments, labels):
+    return share_in(range(10), assignments, labels)
+
+
+@purity.mistake("The last cluster is left out. Where does `range(n)` stop?")
+def misses_the_last_cluster(assignments, labels):
+    return share_in(range(assignments.max()), assignments, labels)
 
 
 @purity.mistake("An empty cluster has no commonest label. Which clusters should your loop visit?")

@@ -70,7 +70,7 @@ def _read_numbers(size: int, value: Any) -> Reading:
     if numbers is not None and numbers.size == max(size, 1) and np.isfinite(numbers).all():
         return Reading(numbers.ravel().tolist() if size else numbers.item())
     if size:
-        problem = _("Write a list of {count} numbers in square brackets, with decimal points.")
+        problem = _("Write a list of {count} numbers in square brackets. Decimals take a point.")
         return Reading(problem=problem.format(count=size))
     if isinstance(value, tuple) and len(value) == 2 and all(type(part) is int for part in value):
         problem = _(
