@@ -216,7 +216,7 @@ def to_every_centre(data, assignments, centres):
 @inertia.mistake(
     "You square each point's sum of differences. Square each difference before adding."
 )
-def squares_the_sum(data, assignments, centres):
+def sums_before_squaring(data, assignments, centres):
     return np.sum(np.sum(data - centres[assignments], axis=1) ** 2)
 
 
