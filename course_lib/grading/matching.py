@@ -10,7 +10,8 @@ from typing import Any
 from course_lib.grading.skeleton import Cell, Skeleton, Slot, text_of
 
 _ALIKE = 80  # per cent, for a text that was corrected since the student's copy
-_NOTEBOOK_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\.ipynb[^()]*\)")
+# The lookahead is tried once for each link, so the time stays linear whatever a student types.
+_NOTEBOOK_LINK = re.compile(r"\[([^\[\]]*)\]\((?=[^()\s]*\.ipynb)[^()]*\)")
 
 
 @dataclass
@@ -50,7 +51,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def same_text(one: str, other: str) -> bool:
-    return _words(one) == _words(other)
+    return one == other or _words(one) == _words(other)
 
 
 def match(skeleton: Skeleton, cells: list[Any]) -> list[Piece]:

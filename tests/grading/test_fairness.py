@@ -27,7 +27,7 @@ from course_lib.authoring.kit import write_kit
 from course_lib.demo.students import Simulator
 from course_lib.folder import Course
 from course_lib.grading.batch import grade
-from course_lib.grading.matching import match
+from course_lib.grading.matching import match, unlinked
 from course_lib.grading.repair import repair
 from course_lib.grading.skeleton import Skeleton, digest, files_in
 
@@ -353,6 +353,11 @@ def test_a_kit_without_the_other_assignments_is_not_taken_for_an_edit(name, tmp_
     skeleton = Skeleton.of(name, nbformat.read(CHECKOUT / path, 4), {})
     work = repair(skeleton, match(skeleton, cells))
     assert (work.repairs, len(work.entries)) == ([], len(cells))
+
+
+def test_a_link_that_never_closes_does_not_hold_up_the_grader():
+    endless = "[a](" + ".ipynb" * 300_000
+    assert unlinked(f"[lab 4](../tp4/tp4.ipynb#Top) {endless}") == f"lab 4 {endless}"
 
 
 def test_undamaged_work_is_not_said_to_be_repaired(graded):
