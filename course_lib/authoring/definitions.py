@@ -1,5 +1,6 @@
 """The words in which `exercises/<a>.py` is written. See docs/writing-an-exercise.md."""
 
+import copy
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
@@ -15,7 +16,7 @@ from course_lib.kit.values import Plain
 
 
 class Case:
-    """One call of the student's function. Lists reach it as arrays."""
+    """One call of the student's function. Lists reach it as arrays, unless `arrays=False`."""
 
     def __init__(
         self, label: str, *arguments: Plain, public: bool = False, expect: Plain = None
@@ -23,7 +24,7 @@ class Case:
         if not isinstance(label, str):
             raise TypeError("a Case starts with its label")
         self.label, self.public, self.expect = label, public, expect
-        self.arguments = [np.array(a) if isinstance(a, list | np.ndarray) else a for a in arguments]
+        self.arguments = [copy.deepcopy(argument) for argument in arguments]
 
 
 @dataclass
@@ -37,7 +38,10 @@ class Definition:
     tolerance: float
     picture: str
     numpy_only: bool
-    mistakes: list[tuple[Function, str]] = field(default_factory=list)
+    arrays: bool
+    may_change_arguments: bool
+    integers: bool
+    mistakes: list[tuple[Function, str, float]] = field(default_factory=list)
     right_answers: list[Function] = field(default_factory=list)
 
     def right(self, function: Function) -> Function:
@@ -45,13 +49,15 @@ class Definition:
         self.right_answers.append(function)
         return function
 
-    def mistake(self, hint: str) -> Callable[[Function], Function]:
-        """Declare a wrong version of the function, and the hint for whoever writes the like."""
+    def mistake(self, hint: str, credit: float = 0.0) -> Callable[[Function], Function]:
+        """Declare a wrong version, the hint for whoever writes the like, and their least share."""
         if not isinstance(hint, str):
             raise TypeError(f'write @{self.name}.mistake("a hint")')
+        if not (isinstance(credit, int | float) and 0 <= credit < 1):
+            raise ValueError("credit is a share of the points: at least 0, and less than 1")
 
         def register(function: Function) -> Function:
-            self.mistakes.append((function, hint))
+            self.mistakes.append((function, hint, float(credit)))
             return function
 
         return register
@@ -82,6 +88,9 @@ def exercise(
     tolerance: float = 1e-9,
     picture: str = "",
     numpy_only: bool = True,
+    arrays: bool = True,
+    may_change_arguments: bool = False,
+    integers: bool = False,
 ) -> Callable[[Function], Definition]:
     """Declare the exercise that the decorated generator of cases is named after."""
     if picture not in ("", "image", "boundary"):
@@ -90,7 +99,8 @@ def exercise(
     names = [need if isinstance(need, str) else need.name for need in listed]
 
     def register(cases: Function) -> Definition:
-        made = Definition(cases.__name__, cases, reference, names, tolerance, picture, numpy_only)
+        options = tolerance, picture, numpy_only, arrays, may_change_arguments, integers
+        made = Definition(cases.__name__, cases, reference, names, *options)
         _register(made)
         return made
 

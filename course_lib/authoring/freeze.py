@@ -71,7 +71,12 @@ def public_part(frozen: Frozen) -> Frozen:
             cases = [case for case in e.cases if case.public]
             mistakes = [Mistake(m.name, m.hint, m.outcomes[: len(cases)]) for m in e.mistakes]
             options = e.tolerance, e.picture, e.numpy_only, e.points
-            public[name] = Exercise(name, e.parameters, cases, mistakes, e.needs, *options)
+            public[name] = Exercise(
+                *(name, e.parameters, cases, mistakes, e.needs, *options),
+                arrays=e.arrays,
+                may_change_arguments=e.may_change_arguments,
+                integers=e.integers,
+            )
     return public
 
 
@@ -104,6 +109,8 @@ def _calls(
     rng = np.random.default_rng([seed, zlib.crc32(definition.name.encode())])
     try:
         cases = [case for case in definition.cases(rng) if case.public == public]
+        for case in cases if definition.arrays else ():
+            case.arguments = [np.array(a) if isinstance(a, list) else a for a in case.arguments]
     except Exception as error:
         raise CourseError(located(error, course.exercises / f"{assignment}.py")) from error
     return [Call(c.label, [*map(_stored, c.arguments)], _stored(c.expect), public) for c in cases]
@@ -137,11 +144,11 @@ def _exercise(
             call.expected = outcome.value
     mistakes = []
     long = any(call.manner == "each" for call in calls)
-    for function, hint in definition.mistakes:
+    for function, hint, credit in definition.mistakes:
         wrong = Namespace({name: function}, CASE_SECONDS if long else _MISTAKE_SECONDS)
         outcomes = zip(calls, run_cases(wrong, name, calls), strict=True)
         traces = [trace(call.expected, outcome, tolerance) for call, outcome in outcomes]
-        mistakes.append(Mistake(function.__name__, hint, traces))
+        mistakes.append(Mistake(function.__name__, hint, traces, credit))
     exercise = Exercise(
         name,
         list(inspect.signature(solution).parameters),
@@ -153,6 +160,9 @@ def _exercise(
         definition.numpy_only,
         points,
         _free([call for call in calls if not call.public], tolerance),
+        arrays=definition.arrays,
+        may_change_arguments=definition.may_change_arguments,
+        integers=definition.integers,
     )
     for function in definition.right_answers:
         verdict = judge(exercise, Namespace({name: function}))

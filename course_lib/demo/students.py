@@ -31,7 +31,7 @@ class Simulator:
                     m.name for m in frozen.mistakes if any(o.failure == "slow" for o in m.outcomes)
                 }
                 self.mistakes[name] = {}
-                for function, _ in definition.mistakes:
+                for function, *_ in definition.mistakes:
                     if function.__name__ not in hanging:
                         with suppress(Unsuitable):
                             self.mistakes[name][function.__name__] = standalone(function, name)

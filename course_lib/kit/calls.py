@@ -105,10 +105,10 @@ class Namespace:
 def attempt(work: Callable[[], Outcome], seconds: float, names: Names | None = None) -> Outcome:
     """What `work` makes of a student's code, or how it failed and on which line of `names`."""
     try:
-        with np.errstate(all="ignore"), time_limit(seconds):
+        with np.errstate(all="ignore"), time_limit(seconds, names):
             return work()
-    except TooSlow:
-        return Outcome(failure="slow")
+    except TooSlow as stop:
+        return Outcome(failure="slow", line=stop.loop)
     except (Exception, SystemExit) as error:
         kinds = [kind.__name__ for kind in type(error).__mro__[:-2]]
         outcome = Outcome(failure="error", errors=kinds, message=str(error)[:300])

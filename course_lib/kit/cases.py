@@ -1,15 +1,15 @@
 """Exercises as they are frozen at release: plain data, with no reference code in them."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from course_lib.kit.values import Plain, Stored, decode, encode
+from course_lib.kit.values import Plain, Stored, added, decode, encode, is_written
 
-FORMAT = 1
+FORMAT = 2  # format 1 is the same, less the fields that are `added`
 PUBLIC_FILE = "checks.json"
 # A function is called once, on each item of its first argument, or twice to test its draws.
 Manner = Literal["once", "each", "draws"]
@@ -121,11 +121,12 @@ class Mistake(Stored):
     name: str
     hint: str
     outcomes: list[Outcome]
+    credit: float = added(0.0)  # the least share that it earns; in the hidden copy alone
 
 
 @dataclass
 class Exercise(Stored):
-    """A function to write. The last two fields are filled in the hidden copy alone."""
+    """A function to write. `free` and `helpers` are filled in the hidden copy alone."""
 
     name: str
     parameters: list[str]
@@ -138,6 +139,9 @@ class Exercise(Stored):
     points: float = 0.0
     free: int = 0  # hidden cases that a constant passes
     helpers: str = ""  # the instructor's code for `needs`
+    arrays: bool = added(True)  # else lists and tuples are passed, and compared, as they are
+    may_change_arguments: bool = added(False)
+    integers: bool = added(False)  # where integers are expected, floats will not do
 
 
 @dataclass
@@ -170,7 +174,10 @@ _IN_A_FILE = (*IN_A_CASE, Call, Outcome, Mistake, Exercise, Item, Quiz)
 def dumps(exercises: Frozen) -> str:
     """One line for each exercise, so that a change shows in a diff."""
     lines = ",\n".join(json.dumps(encode(e), separators=(",", ":")) for e in exercises.values())
-    return f'{{"format":{FORMAT},"exercises":[\n{lines}\n]}}\n'
+    functions = [one for one in exercises.values() if isinstance(one, Exercise)]
+    records = [record for one in functions for record in (one, *one.mistakes)]
+    is_new = any(f.metadata and is_written(record, f) for record in records for f in fields(record))
+    return f'{{"format":{FORMAT if is_new else 1},"exercises":[\n{lines}\n]}}\n'
 
 
 def load(path: Path) -> Frozen:

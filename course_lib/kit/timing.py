@@ -7,14 +7,18 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from course_lib.kit.inspection import Names
+
 _AGAIN = 0.05  # seconds until code that swallows the interruption gets another
 
 
 class TooSlow(BaseException):
     """The time is up. Not an Exception, so that `except Exception` does not swallow it."""
 
+    loop = ""  # the first line of the student's loop, if it was proved never to end
 
-def time_limit(seconds: float) -> AbstractContextManager[None]:
+
+def time_limit(seconds: float, names: Names | None = None) -> AbstractContextManager[None]:
     """Raise TooSlow after so much processor time, which a busy machine does not use up.
 
     Starting a thread costs more than most cases do, but signals exist neither on Windows nor

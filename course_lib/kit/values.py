@@ -11,7 +11,7 @@ import numbers
 import zlib
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,6 +23,15 @@ _LISTED_UP_TO = 200  # larger arrays are stored compressed
 @dataclasses.dataclass
 class Stored:
     """A part of a frozen exercise: it is written by its name and its fields."""
+
+
+def added(default: Any) -> Any:
+    """A field that is written only when it is used, so that what does not use it keeps its text."""
+    return dataclasses.field(default=default, metadata={"added": True})
+
+
+def is_written(record: Stored, field: dataclasses.Field[Any]) -> bool:
+    return not field.metadata or getattr(record, field.name) != field.default
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,8 +68,8 @@ def encode(value: object, depth: int = 0) -> Json:
     if isinstance(value, dict):
         return {"dict": [encode([key, item], depth) for key, item in value.items()]}
     if isinstance(value, Stored):
-        fields = {f.name: encode(getattr(value, f.name)) for f in dataclasses.fields(value)}
-        return {"record": kind.__name__, **fields}
+        fields = [f.name for f in dataclasses.fields(value) if is_written(value, f)]
+        return {"record": kind.__name__, **{name: encode(getattr(value, name)) for name in fields}}
     return {"opaque": value.kind if type(value) is Opaque else kind.__name__}
 
 
