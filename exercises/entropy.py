@@ -48,14 +48,15 @@ def entropy(rng):
         yield Case(f"{size} random probabilities", distribution(rng, size))
 
 
-@entropy.mistake("This is the entropy in bits. Which logarithm does the formula use?")
+@entropy.mistake("This is the entropy in bits. Which logarithm does the formula use?", credit=0.5)
 def in_bits(p):
     return information.entropy(p) / np.log(2)
 
 
 @entropy.mistake(
     "This is the entropy in bits: which logarithm does the formula use? Then look at "
-    "probabilities of 0, which give `nan`."
+    "probabilities of 0, which give `nan`.",
+    credit=0.25,
 )
 def in_bits_and_nan(p):
     return -np.sum(p * np.log2(p))
@@ -63,20 +64,24 @@ def in_bits_and_nan(p):
 
 @entropy.mistake(
     "This is the entropy in bits: which logarithm does the formula use? Then look at "
-    "probabilities of 0, whose logarithm raises an error."
+    "probabilities of 0, whose logarithm raises an error.",
+    credit=0.25,
 )
 def in_bits_and_raises(p):
     return -sum(chance * math.log2(chance) for chance in p)
 
 
-@entropy.mistake("This uses the logarithm in base 10. Which of numpy's logarithms is ln?")
+@entropy.mistake(
+    "This uses the logarithm in base 10. Which of numpy's logarithms is ln?", credit=0.5
+)
 def in_base_ten(p):
     return information.entropy(p) / np.log(10)
 
 
 @entropy.mistake(
     "A probability of 0 gives 0 × (-inf), which is `nan`, and one `nan` spoils the whole sum. "
-    "Which terms should never reach the logarithm?"
+    "Which terms should never reach the logarithm?",
+    credit=0.75,
 )
 def nan_at_zero(p):
     return -np.sum(p * np.log(p))
@@ -84,41 +89,48 @@ def nan_at_zero(p):
 
 @entropy.mistake(
     "`math.log(0)` raises an error. What should an impossible outcome add to the sum, and do you "
-    "need its logarithm for that?"
+    "need its logarithm for that?",
+    credit=0.75,
 )
 def raises_at_zero(p):
     return -sum(chance * math.log(chance) for chance in p)
 
 
-@entropy.mistake("Your entropy is negative. What is the sign of the logarithm of a probability?")
+@entropy.mistake(
+    "Your entropy is negative. What is the sign of the logarithm of a probability?", credit=0.5
+)
 def no_minus_sign(p):
     return -information.entropy(p)
 
 
 @entropy.mistake(
     "Your entropy is negative: what is the sign of the logarithm of a probability? Then look at "
-    "probabilities of 0, which give `nan`."
+    "probabilities of 0, which give `nan`.",
+    credit=0.25,
 )
 def no_minus_sign_and_nan(p):
     return np.sum(p * np.log(p))
 
 
 @entropy.mistake(
-    "You divide by the number of terms. The probabilities are already the weights of an average."
+    "You divide by the number of terms. The probabilities are already the weights of an average.",
+    credit=0.5,
 )
 def mean_of_the_terms(p):
     return information.entropy(p) / np.count_nonzero(p)
 
 
 @entropy.mistake(
-    "You add up the surprises as if every outcome happened. How often does each one happen?"
+    "You add up the surprises as if every outcome happened. How often does each one happen?",
+    credit=0.25,
 )
 def unweighted(p):
     return -np.sum(np.log(p[p > 0]))
 
 
 @entropy.mistake(
-    "One impossible outcome makes your whole entropy 0. It is only its own term that is 0."
+    "One impossible outcome makes your whole entropy 0. It is only its own term that is 0.",
+    credit=0.75,
 )
 def any_zero_gives_zero(p):
     return information.entropy(p) if p.all() else 0.0
@@ -160,39 +172,47 @@ def cross_entropy(rng):
 
 @cross_entropy.mistake(
     "The two distributions have changed places. Which one gives the weights, and which one goes "
-    "into the logarithm?"
+    "into the logarithm?",
+    credit=0.5,
 )
 def swapped(reference, estimate):
     return information.cross_entropy(estimate, reference)
 
 
 @cross_entropy.mistake(
-    "You take the logarithm of the reference. Whose probabilities measure the surprise?"
+    "You take the logarithm of the reference. Whose probabilities measure the surprise?",
+    credit=0.25,
 )
 def logarithm_of_the_reference(reference, estimate):
     return -np.sum(estimate[reference > 0] * np.log(reference[reference > 0]))
 
 
-@cross_entropy.mistake("Your loss is negative. What is the sign of the logarithm of a probability?")
+@cross_entropy.mistake(
+    "Your loss is negative. What is the sign of the logarithm of a probability?", credit=0.5
+)
 def negative_cross_entropy(reference, estimate):
     return -information.cross_entropy(reference, estimate)
 
 
 @cross_entropy.mistake(
     "A class where both are 0 gives 0 × (-inf), which is `nan`. Over which classes does the sum "
-    "run?"
+    "run?",
+    credit=0.75,
 )
 def nan_where_both_are_zero(reference, estimate):
     return -np.sum(reference * np.log(estimate))
 
 
-@cross_entropy.mistake("This is the cross-entropy in bits. Which logarithm does the formula use?")
+@cross_entropy.mistake(
+    "This is the cross-entropy in bits. Which logarithm does the formula use?", credit=0.5
+)
 def cross_entropy_in_bits(reference, estimate):
     return information.cross_entropy(reference, estimate) / np.log(2)
 
 
 @cross_entropy.mistake(
-    "You divide by the number of terms. The reference already gives the weights of an average."
+    "You divide by the number of terms. The reference already gives the weights of an average.",
+    credit=0.5,
 )
 def mean_over_the_classes(reference, estimate):
     return information.cross_entropy(reference, estimate) / np.count_nonzero(reference)
@@ -200,7 +220,8 @@ def mean_over_the_classes(reference, estimate):
 
 @cross_entropy.mistake(
     "Right for a one-hot reference, but you keep only its likeliest class. In a soft reference, "
-    "which classes have a term?"
+    "which classes have a term?",
+    credit=0.25,
 )
 def likeliest_class_only(reference, estimate):
     return -np.log(estimate[np.argmax(reference)])
@@ -208,13 +229,16 @@ def likeliest_class_only(reference, estimate):
 
 @cross_entropy.mistake(
     "Right for a one-hot reference, but not for a soft one: your logarithm is outside the sum. "
-    "Where is it in the formula?"
+    "Where is it in the formula?",
+    credit=0.25,
 )
 def logarithm_of_the_sum(reference, estimate):
     return -np.log(reference @ estimate)
 
 
-@cross_entropy.mistake("You apply softmax to the estimate. Does it hold logits, or probabilities?")
+@cross_entropy.mistake(
+    "You apply softmax to the estimate. Does it hold logits, or probabilities?", credit=0.5
+)
 def softmax_again(reference, estimate):
     return information.cross_entropy(reference, losses.softmax(estimate))
 
@@ -245,21 +269,25 @@ def cross_entropy_index(rng):
         yield Case(f"class {label} of {size}", label, distribution(rng, size))
 
 
-@cross_entropy_index.mistake("You read the class just before the true one. Where do labels start?")
+@cross_entropy_index.mistake(
+    "You read the class just before the true one. Where do labels start?", credit=0.5
+)
 def counts_from_one(label, estimate):
     return -np.log(estimate[label - 1])
 
 
 @cross_entropy_index.mistake(
     "You score the model's favourite class, so a confident error costs little. Which argument "
-    "says what the true class is?"
+    "says what the true class is?",
+    credit=0.25,
 )
 def favourite_class(label, estimate):
     return -np.log(np.max(estimate))
 
 
 @cross_entropy_index.mistake(
-    "You multiply by the label, so class 0 is always free. A label is a position, not a weight."
+    "You multiply by the label, so class 0 is always free. A label is a position, not a weight.",
+    credit=0.5,
 )
 def times_the_label(label, estimate):
     return -label * np.log(estimate[label])
@@ -267,33 +295,39 @@ def times_the_label(label, estimate):
 
 @cross_entropy_index.mistake(
     "You weight the logarithm by the estimate, as in an entropy. What weight does a one-hot "
-    "reference give to the true class?"
+    "reference give to the true class?",
+    credit=0.5,
 )
 def times_the_probability(label, estimate):
     return -estimate[label] * np.log(estimate[label])
 
 
 @cross_entropy_index.mistake(
-    "Your loss is negative. What is the sign of the logarithm of a probability?"
+    "Your loss is negative. What is the sign of the logarithm of a probability?", credit=0.5
 )
 def log_probability(label, estimate):
     return np.log(estimate[label])
 
 
-@cross_entropy_index.mistake("You pick the right probability. What turns it into a surprise?")
+@cross_entropy_index.mistake(
+    "You pick the right probability. What turns it into a surprise?", credit=0.25
+)
 def no_logarithm(label, estimate):
     return -estimate[label]
 
 
 @cross_entropy_index.mistake(
     "Another class with probability 0 gives 0 × (-inf), which is `nan`. How many logarithms does "
-    "the index form need?"
+    "the index form need?",
+    credit=0.75,
 )
 def sums_over_a_one_hot_vector(label, estimate):
     return -np.sum(np.eye(len(estimate))[label] * np.log(estimate))
 
 
-@cross_entropy_index.mistake("This is the loss in bits. Which logarithm does the formula use?")
+@cross_entropy_index.mistake(
+    "This is the loss in bits. Which logarithm does the formula use?", credit=0.5
+)
 def index_form_in_bits(label, estimate):
     return -np.log2(estimate[label])
 
@@ -363,14 +397,16 @@ def not_shifted(logits):
 
 @stable_softmax.mistake(
     "After subtracting the minimum, the other logits can still be huge. Which shift leaves none "
-    "above 0?"
+    "above 0?",
+    credit=0.25,
 )
 def subtracts_the_minimum(logits):
     return losses.softmax(logits - np.min(logits))
 
 
 @stable_softmax.mistake(
-    "After subtracting the mean, a logit can still be huge. Which shift leaves none above 0?"
+    "After subtracting the mean, a logit can still be huge. Which shift leaves none above 0?",
+    credit=0.25,
 )
 def subtracts_the_mean(logits):
     return losses.softmax(logits - np.mean(logits))
@@ -385,14 +421,16 @@ def divides_by_the_maximum(logits):
 
 
 @stable_softmax.mistake(
-    "You shift the numerator only. The factor cancels only if it is above and below the line."
+    "You shift the numerator only. The factor cancels only if it is above and below the line.",
+    credit=0.25,
 )
 def shifts_the_numerator(logits):
     return np.exp(logits - np.max(logits)) / np.sum(np.exp(logits))
 
 
 @stable_softmax.mistake(
-    "You shift the denominator only. The factor cancels only if it is above and below the line."
+    "You shift the denominator only. The factor cancels only if it is above and below the line.",
+    credit=0.25,
 )
 def shifts_the_denominator(logits):
     return np.exp(logits) / np.sum(np.exp(logits - np.max(logits)))
@@ -436,7 +474,8 @@ def log_softmax(rng):
 
 @log_softmax.mistake(
     "You take the logarithm of a probability that has already underflowed to 0. Follow the "
-    "formula that never computes the probabilities."
+    "formula that never computes the probabilities.",
+    credit=0.25,
 )
 def logarithm_of_the_softmax(logits):
     return np.log(information.stable_softmax(logits))
@@ -444,27 +483,31 @@ def logarithm_of_the_softmax(logits):
 
 @log_softmax.mistake(
     "An epsilon hides the -inf, but the result is wrong: nothing can go below the logarithm of "
-    "that epsilon. Follow the formula that never computes the probabilities."
+    "that epsilon. Follow the formula that never computes the probabilities.",
+    credit=0.25,
 )
 def hides_the_underflow(logits):
     return np.log(information.stable_softmax(logits) + 1e-12)
 
 
-@log_softmax.mistake("Right on paper, but exp(1000) overflows. What is x′ in the formula?")
+@log_softmax.mistake(
+    "Right on paper, but exp(1000) overflows. What is x′ in the formula?", credit=0.25
+)
 def log_sum_not_shifted(logits):
     return logits - np.log(np.sum(np.exp(logits)))
 
 
 @log_softmax.mistake(
     "Your results are all too high or too low by the largest logit. The shifted logits appear "
-    "twice in the formula."
+    "twice in the formula.",
+    credit=0.5,
 )
 def shifts_the_sum_only(logits):
     return logits - np.log(np.sum(np.exp(logits - np.max(logits))))
 
 
 @log_softmax.mistake(
-    "You divide by the logarithm of the sum. What does a logarithm do to a quotient?"
+    "You divide by the logarithm of the sum. What does a logarithm do to a quotient?", credit=0.5
 )
 def divides_by_the_logarithm(logits):
     shifted = logits - np.max(logits)
@@ -472,7 +515,8 @@ def divides_by_the_logarithm(logits):
 
 
 @log_softmax.mistake(
-    "The logarithm of a sum is not the sum of the logarithms. Check the order of the two."
+    "The logarithm of a sum is not the sum of the logarithms. Check the order of the two.",
+    credit=0.25,
 )
 def sum_of_the_logarithms(logits):
     shifted = logits - np.max(logits)
@@ -496,7 +540,7 @@ def second_logarithm(label, log_probabilities):
     return -np.log(log_probabilities[label])
 
 
-@nll_loss.mistake("Your loss is negative. What does the N of NLL stand for?")
+@nll_loss.mistake("Your loss is negative. What does the N of NLL stand for?", credit=0.5)
 def log_likelihood(label, log_probabilities):
     return log_probabilities[label]
 
@@ -506,7 +550,7 @@ def every_class(label, log_probabilities):
     return -np.sum(log_probabilities)
 
 
-@nll_loss.mistake("You read the class just before the true one. Where do labels start?")
+@nll_loss.mistake("You read the class just before the true one. Where do labels start?", credit=0.5)
 def previous_class(label, log_probabilities):
     return -log_probabilities[label - 1]
 

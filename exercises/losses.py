@@ -42,60 +42,76 @@ def mse(rng):
         yield Case(label, rng.normal(0, 3, shape), rng.normal(0, 3, shape))
 
 
-@mse.mistake("This is the total of the squares, which grows with their number. What is the M for?")
+@mse.mistake(
+    "This is the total of the squares, which grows with their number. What is the M for?",
+    credit=0.5,
+)
 def sum_of_squares(reference, estimate):
     return np.sum((reference - estimate) ** 2)
 
 
 @mse.mistake(
     "Errors of opposite signs cancel out before you square. Which comes first, the square or "
-    "the mean?"
+    "the mean?",
+    credit=0.25,
 )
 def square_of_the_mean(reference, estimate):
     return np.mean(reference - estimate) ** 2
 
 
-@mse.mistake("Errors of opposite signs cancel out. What happens to each one before the mean?")
+@mse.mistake(
+    "Errors of opposite signs cancel out. What happens to each one before the mean?", credit=0.25
+)
 def mean_difference(reference, estimate):
     return np.mean(reference - estimate)
 
 
 @mse.mistake(
-    "This is the mean absolute error, another loss. In the MSE, how much does an error of 4 count?"
+    "This is the mean absolute error, another loss. In the MSE, how much does an error of 4 count?",
+    credit=0.25,
 )
 def mean_absolute_error(reference, estimate):
     return np.mean(np.abs(reference - estimate))
 
 
-@mse.mistake("This is the root of the MSE. Is there a square root in the formula?")
+@mse.mistake("This is the root of the MSE. Is there a square root in the formula?", credit=0.5)
 def root_of_the_mse(reference, estimate):
     return np.sqrt(losses.mse(reference, estimate))
 
 
-@mse.mistake("This is half of the MSE, as some books define it. What does our formula divide by?")
+@mse.mistake(
+    "This is half of the MSE, as some books define it. What does our formula divide by?", credit=0.5
+)
 def halved(reference, estimate):
     return losses.mse(reference, estimate) / 2
 
 
-@mse.mistake("Right for a vector, but not for a table: `len` counts its rows. What should n count?")
+@mse.mistake(
+    "Right for a vector, but not for a table: `len` counts its rows. What should n count?",
+    credit=0.5,
+)
 def divides_by_the_rows(reference, estimate):
     return np.sum((reference - estimate) ** 2) / len(reference)
 
 
 @mse.mistake(
     "On a table you return one number for each column. Python's own `sum`, like a `for` loop, "
-    "takes a table row by row. Which numpy functions take in every entry?"
+    "takes a table row by row. Which numpy functions take in every entry?",
+    credit=0.5,
 )
 def one_value_per_column(reference, estimate):
     return sum((reference - estimate) ** 2) / len(reference)
 
 
-@mse.mistake("You return all the squares. A loss is one number: which step is left?")
+@mse.mistake("You return all the squares. A loss is one number: which step is left?", credit=0.25)
 def squares_not_averaged(reference, estimate):
     return (reference - estimate) ** 2
 
 
-@mse.mistake("In Python, `^` is not a power: it works on the bits of integers. How is x² written?")
+@mse.mistake(
+    "In Python, `^` is not a power: it works on the bits of integers. How is x² written?",
+    credit=0.5,
+)
 def caret_for_power(reference, estimate):
     return np.mean((reference - estimate) ^ 2)
 
@@ -182,34 +198,40 @@ def ratio(numerator, denominator):
 
 @dice.mistake(
     "With your formula, two identical binary masks score 0.5. The denominator counts a shared "
-    "pixel once in each mask: what makes up for that?"
+    "pixel once in each mask: what makes up for that?",
+    credit=0.5,
 )
 def no_factor_two(reference, estimate):
     return ratio(np.sum(reference * estimate), np.sum(reference) + np.sum(estimate))
 
 
-@dice.mistake("Two empty masks give 0 / 0. What does the contract ask for in that case?")
+@dice.mistake(
+    "Two empty masks give 0 / 0. What does the contract ask for in that case?", credit=0.75
+)
 def divides_zero_by_zero(reference, estimate):
     return 2 * np.sum(reference * estimate) / (np.sum(reference) + np.sum(estimate))
 
 
 @dice.mistake(
     "Two things to look at: identical binary masks should score 1, not 0.5, and two empty masks "
-    "give 0 / 0."
+    "give 0 / 0.",
+    credit=0.25,
 )
 def no_factor_two_nor_empty_case(reference, estimate):
     return divides_zero_by_zero(reference, estimate) / 2
 
 
 @dice.mistake(
-    "Two empty masks score 0 here. Is 'nothing there' a bad answer when nothing is there?"
+    "Two empty masks score 0 here. Is 'nothing there' a bad answer when nothing is there?",
+    credit=0.75,
 )
 def empty_masks_score_zero(reference, estimate):
     return 2 * np.sum(reference * estimate) / (np.sum(reference) + np.sum(estimate) + 1e-12)
 
 
 @dice.mistake(
-    "You give full marks as soon as one mask is empty. When exactly is the denominator zero?"
+    "You give full marks as soon as one mask is empty. When exactly is the denominator zero?",
+    credit=0.75,
 )
 def one_empty_mask_scores_one(reference, estimate):
     return losses.dice(reference, estimate) if reference.any() and estimate.any() else 1.0
@@ -217,7 +239,8 @@ def one_empty_mask_scores_one(reference, estimate):
 
 @dice.mistake(
     "This is the overlap divided by the union, known as Jaccard's index. What is Dice's "
-    "denominator?"
+    "denominator?",
+    credit=0.25,
 )
 def jaccard(reference, estimate):
     overlap = np.sum(reference * estimate)
@@ -226,7 +249,8 @@ def jaccard(reference, estimate):
 
 @dice.mistake(
     "`==` also counts the background, where both masks are 0. Which operation gives 1 only where "
-    "both are 1?"
+    "both are 1?",
+    credit=0.25,
 )
 def counts_the_background(reference, estimate):
     return ratio(2 * np.sum(reference == estimate), np.sum(reference) + np.sum(estimate))
@@ -234,7 +258,8 @@ def counts_the_background(reference, estimate):
 
 @dice.mistake(
     "You divide by the number of pixels in the arrays. The size of a mask counts only the pixels "
-    "of the object."
+    "of the object.",
+    credit=0.5,
 )
 def divides_by_array_sizes(reference, estimate):
     if not reference.any() and not estimate.any():
@@ -244,7 +269,8 @@ def divides_by_array_sizes(reference, estimate):
 
 @dice.mistake(
     "Right for binary masks, but a soft value is turned into 0 or 1. How much should a pixel at "
-    "0.8 count?"
+    "0.8 count?",
+    credit=0.5,
 )
 def rounds_soft_masks(reference, estimate):
     return losses.dice(reference > 0.5, estimate > 0.5)
@@ -252,7 +278,8 @@ def rounds_soft_masks(reference, estimate):
 
 @dice.mistake(
     "A logical 'and' takes 0.4 for True, so a faint pixel overlaps as much as a sure one. How "
-    "does the soft formula measure the overlap?"
+    "does the soft formula measure the overlap?",
+    credit=0.5,
 )
 def logical_overlap(reference, estimate):
     overlap = np.sum(np.logical_and(reference, estimate))
@@ -260,7 +287,8 @@ def logical_overlap(reference, estimate):
 
 
 @dice.mistake(
-    "Some papers square the values in the denominator. It shows on soft masks: does our formula?"
+    "Some papers square the values in the denominator. It shows on soft masks: does our formula?",
+    credit=0.5,
 )
 def squared_denominator(reference, estimate):
     return ratio(2 * np.sum(reference * estimate), np.sum(reference**2) + np.sum(estimate**2))
@@ -276,12 +304,16 @@ def dice_itself(reference, estimate):
     return losses.dice(reference, estimate)
 
 
-@dice_loss.mistake("Lower is better, as it should be, but a perfect mask costs -1 instead of 0.")
+@dice_loss.mistake(
+    "Lower is better, as it should be, but a perfect mask costs -1 instead of 0.", credit=0.5
+)
 def minus_dice(reference, estimate):
     return -losses.dice(reference, estimate)
 
 
-@dice_loss.mistake("Your loss is negative, and lowest for the worst mask. Check the subtraction.")
+@dice_loss.mistake(
+    "Your loss is negative, and lowest for the worst mask. Check the subtraction.", credit=0.5
+)
 def dice_minus_one(reference, estimate):
     return losses.dice(reference, estimate) - 1
 
@@ -293,19 +325,23 @@ def inverse_of_dice(reference, estimate):
 
 @dice_loss.mistake(
     "You turn the soft estimate into 0s and 1s, so a small improvement no longer lowers the loss. "
-    "Use the values as they come."
+    "Use the values as they come.",
+    credit=0.5,
 )
 def rounds_the_estimate(reference, estimate):
     return losses.dice_loss(reference, estimate > 0.5)
 
 
-@dice_loss.mistake("Two empty masks give 0 / 0. Which of your functions already deals with that?")
+@dice_loss.mistake(
+    "Two empty masks give 0 / 0. Which of your functions already deals with that?", credit=0.75
+)
 def forgets_empty_masks(reference, estimate):
     return 1 - divides_zero_by_zero(reference, estimate)
 
 
 @dice_loss.mistake(
-    "Adding 1 above and below the fraction avoids 0 / 0, but it changes the other results too."
+    "Adding 1 above and below the fraction avoids 0 / 0, but it changes the other results too.",
+    credit=0.5,
 )
 def smoothed_by_one(reference, estimate):
     return 1 - (2 * np.sum(reference * estimate) + 1) / (np.sum(reference) + np.sum(estimate) + 1)
@@ -343,43 +379,54 @@ def softmax(rng):
 
 @softmax.mistake(
     "You divide the logits themselves by their total, so a negative logit gets a negative "
-    "probability. Which step comes first?"
+    "probability. Which step comes first?",
+    credit=0.25,
 )
 def no_exponential(logits):
     return logits / np.sum(logits)
 
 
-@softmax.mistake("These numbers are positive, but they do not sum to 1. Which step is left?")
+@softmax.mistake(
+    "These numbers are positive, but they do not sum to 1. Which step is left?", credit=0.25
+)
 def not_normalised(logits):
     return np.exp(logits)
 
 
-@softmax.mistake("You divide by the total of the logits. It should be the total of what?")
+@softmax.mistake(
+    "You divide by the total of the logits. It should be the total of what?", credit=0.5
+)
 def divides_by_the_logits(logits):
     return np.exp(logits) / np.sum(logits)
 
 
 @softmax.mistake(
     "The exponential of a sum is not the sum of the exponentials. Look at the order of the two "
-    "in your denominator."
+    "in your denominator.",
+    credit=0.25,
 )
 def exponential_of_the_sum(logits):
     return np.exp(logits) / np.exp(np.sum(logits))
 
 
-@softmax.mistake("These are percentages. The contract asks for probabilities, which sum to 1.")
+@softmax.mistake(
+    "These are percentages. The contract asks for probabilities, which sum to 1.", credit=0.5
+)
 def percentages(logits):
     return 100 * losses.softmax(logits)
 
 
-@softmax.mistake("Your highest logit gets the lowest probability. Look for a stray minus sign.")
+@softmax.mistake(
+    "Your highest logit gets the lowest probability. Look for a stray minus sign.", credit=0.5
+)
 def reversed_order(logits):
     return losses.softmax(-logits)
 
 
 @softmax.mistake(
     "With integer logits, your results are cut down to whole numbers: an array made by "
-    "`zeros_like` or `copy` holds the same type as its model. Store them in an array of floats."
+    "`zeros_like` or `copy` holds the same type as its model. Store them in an array of floats.",
+    credit=0.75,
 )
 def stored_as_integers(logits):
     return losses.softmax(logits).astype(logits.dtype)

@@ -57,7 +57,9 @@ def scan_pixels(rng):
         yield Case(f"{height} rows of {width}", random_image(rng, height, width))
 
 
-@scan_pixels.mistake("You read down the columns. Which index should change at every pixel?")
+@scan_pixels.mistake(
+    "You read down the columns. Which index should change at every pixel?", credit=0.5
+)
 def by_columns(image):
     return images.scan_pixels(image.T)
 
@@ -67,17 +69,19 @@ def keeps_the_rows(image):
     return image.tolist()
 
 
-@scan_pixels.mistake("Only the first row is there. How far is your `return` indented?")
+@scan_pixels.mistake("Only the first row is there. How far is your `return` indented?", credit=0.25)
 def first_row_only(image):
     return image[0].tolist()
 
 
-@scan_pixels.mistake("Only the last row is there. Where do you create the empty list?")
+@scan_pixels.mistake("Only the last row is there. Where do you create the empty list?", credit=0.25)
 def last_row_only(image):
     return image[-1].tolist()
 
 
-@scan_pixels.mistake("This only works on square images. `len(image)` counts the rows alone.")
+@scan_pixels.mistake(
+    "This only works on square images. `len(image)` counts the rows alone.", credit=0.5
+)
 def assumes_a_square(image):
     return [image[i, j] for i in range(len(image)) for j in range(len(image))]
 
@@ -101,7 +105,9 @@ def row_extrema(rng):
     yield from extrema_cases(rng)
 
 
-@row_extrema.mistake("These are the extrema of the columns. Which axis runs along a row?")
+@row_extrema.mistake(
+    "These are the extrema of the columns. Which axis runs along a row?", credit=0.5
+)
 def of_the_columns(image):
     return images.column_extrema(image)
 
@@ -119,25 +125,35 @@ def of_the_rows(image):
 def add_extrema_mistakes(extrema, right):
     """The mistakes that rows and columns share."""
 
-    @extrema.mistake("These are the extrema of the whole image. You need two lists of values.")
+    @extrema.mistake(
+        "These are the extrema of the whole image. You need two lists of values.", credit=0.25
+    )
     def of_the_whole_image(image):
         return image.min(), image.max()
 
-    @extrema.mistake("The values are right, but look at their order: which list comes first?")
+    @extrema.mistake(
+        "The values are right, but look at their order: which list comes first?", credit=0.5
+    )
     def maxima_first(image):
         return right(image)[::-1]
 
-    @extrema.mistake("All your minima are 0. Can any pixel be smaller than your starting value?")
+    @extrema.mistake(
+        "All your minima are 0. Can any pixel be smaller than your starting value?", credit=0.5
+    )
     def minimum_starts_at_zero(image):
         minima, maxima = right(image)
         return np.zeros_like(minima), maxima
 
-    @extrema.mistake("Each result remembers the earlier ones. When should the search start afresh?")
+    @extrema.mistake(
+        "Each result remembers the earlier ones. When should the search start afresh?", credit=0.5
+    )
     def never_starts_afresh(image):
         minima, maxima = right(image)
         return np.minimum.accumulate(minima), np.maximum.accumulate(maxima)
 
-    @extrema.mistake("You return many (minimum, maximum) pairs. One pair of lists is expected.")
+    @extrema.mistake(
+        "You return many (minimum, maximum) pairs. One pair of lists is expected.", credit=0.5
+    )
     def list_of_pairs(image):
         return list(zip(*right(image)))
 
@@ -174,37 +190,43 @@ def binarize(rng):
     yield Case("a negative threshold", [[0, 80], [9, 3]], -1, expect=Raises(ValueError))
 
 
-@binarize.mistake("A pixel equal to the threshold comes out lit. Read the rule again.")
+@binarize.mistake("A pixel equal to the threshold comes out lit. Read the rule again.", credit=0.75)
 def lights_the_threshold(image, threshold):
     return images.binarize(image, threshold) | (image == threshold)
 
 
-@binarize.mistake("Your lit pixels are worth 255. Which two values does a binary image hold?")
+@binarize.mistake(
+    "Your lit pixels are worth 255. Which two values does a binary image hold?", credit=0.5
+)
 def lit_is_255(image, threshold):
     return 255 * images.binarize(image, threshold)
 
 
-@binarize.mistake("This is the negative of the picture. Which pixels should be lit?")
+@binarize.mistake("This is the negative of the picture. Which pixels should be lit?", credit=0.5)
 def negative(image, threshold):
     return 1 - images.binarize(image, threshold)
 
 
-@binarize.mistake("You always cut at 127, whatever `threshold` is.")
+@binarize.mistake("You always cut at 127, whatever `threshold` is.", credit=0.5)
 def always_127(image, threshold):
     return images.binarize(image, 127 if 0 <= threshold <= 255 else threshold)
 
 
-@binarize.mistake("The picture is wiped out. What does your second step do to the 1s of the first?")
+@binarize.mistake(
+    "The picture is wiped out. What does your second step do to the 1s of the first?", credit=0.25
+)
 def wipes_its_ones(image, threshold):
     return images.binarize(images.binarize(image, threshold), threshold)
 
 
-@binarize.mistake("The pictures are right, but no threshold is refused. When do you `raise`?")
+@binarize.mistake(
+    "The pictures are right, but no threshold is refused. When do you `raise`?", credit=0.75
+)
 def refuses_nothing(image, threshold):
     return image.astype(int) > threshold
 
 
-@binarize.mistake("You refuse the thresholds 0 and 255, which are both allowed.")
+@binarize.mistake("You refuse the thresholds 0 and 255, which are both allowed.", credit=0.75)
 def refuses_the_ends(image, threshold):
     return images.binarize(image, threshold if 0 < threshold < 255 else -1)
 
@@ -236,37 +258,43 @@ def to_ascii(rng):
         yield Case(f"{height} rows of {width}", random_binary(rng, height, width))
 
 
-@to_ascii.mistake("The picture is flipped over its diagonal. Each line should show one row.")
+@to_ascii.mistake(
+    "The picture is flipped over its diagonal. Each line should show one row.", credit=0.5
+)
 def transposed(binary):
     return images.to_ascii(binary.T)
 
 
-@to_ascii.mistake("The X and the space are swapped.")
+@to_ascii.mistake("The X and the space are swapped.", credit=0.5)
 def swapped_signs(binary):
     return images.to_ascii(1 - binary)
 
 
-@to_ascii.mistake("Everything is on one line. What should come at the end of a row?")
+@to_ascii.mistake("Everything is on one line. What should come at the end of a row?", credit=0.5)
 def one_line(binary):
     return images.to_ascii(binary.reshape(1, -1))
 
 
-@to_ascii.mistake("Each pixel has a line of its own. In which loop do you end the line?")
+@to_ascii.mistake(
+    "Each pixel has a line of its own. In which loop do you end the line?", credit=0.5
+)
 def one_pixel_a_line(binary):
     return images.to_ascii(binary.reshape(-1, 1))
 
 
-@to_ascii.mistake("There is an extra space between pixels. One pixel is one character.")
+@to_ascii.mistake("There is an extra space between pixels. One pixel is one character.", credit=0.5)
 def spaced_out(binary):
     return "\n".join(" ".join(line) for line in images.to_ascii(binary).split("\n"))
 
 
-@to_ascii.mistake("The blanks at the start are gone, and they are part of the picture.")
+@to_ascii.mistake(
+    "The blanks at the start are gone, and they are part of the picture.", credit=0.75
+)
 def stripped(binary):
     return images.to_ascii(binary).strip()
 
 
-@to_ascii.mistake("This is a list of lines. They still have to become one string.")
+@to_ascii.mistake("This is a list of lines. They still have to become one string.", credit=0.5)
 def list_of_lines(binary):
     return images.to_ascii(binary).split("\n")
 
@@ -291,22 +319,28 @@ def lit_per_row(rng):
     yield from counting_cases(rng)
 
 
-@lit_per_row.mistake("These are the counts of the columns. Which axis runs along a row?")
+@lit_per_row.mistake(
+    "These are the counts of the columns. Which axis runs along a row?", credit=0.5
+)
 def lit_per_column(binary):
     return images.lit_per_row(binary.T)
 
 
-@lit_per_row.mistake("This is the count of the whole image. You need one count for each row.")
+@lit_per_row.mistake(
+    "This is the count of the whole image. You need one count for each row.", credit=0.25
+)
 def one_total(binary):
     return binary.sum()
 
 
-@lit_per_row.mistake("Each count includes the rows above. When should the counter go back to 0?")
+@lit_per_row.mistake(
+    "Each count includes the rows above. When should the counter go back to 0?", credit=0.5
+)
 def running_total(binary):
     return np.cumsum(images.lit_per_row(binary))
 
 
-@lit_per_row.mistake("You count the dark pixels. Which value means lit?")
+@lit_per_row.mistake("You count the dark pixels. Which value means lit?", credit=0.5)
 def counts_the_dark(binary):
     return images.lit_per_row(1 - binary)
 
@@ -316,12 +350,16 @@ def max_lit_per_row(rng):
     yield from counting_cases(rng)
 
 
-@max_lit_per_row.mistake("This is the index of the fullest row. How many lit pixels has it?")
+@max_lit_per_row.mistake(
+    "This is the index of the fullest row. How many lit pixels has it?", credit=0.25
+)
 def index_of_the_row(binary):
     return np.argmax(images.lit_per_row(binary))
 
 
-@max_lit_per_row.mistake("This is the count of the fullest column, not of the fullest row.")
+@max_lit_per_row.mistake(
+    "This is the count of the fullest column, not of the fullest row.", credit=0.5
+)
 def fullest_column(binary):
     return images.max_lit_per_row(binary.T)
 

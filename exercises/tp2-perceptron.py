@@ -62,42 +62,48 @@ def predict(rng):
         yield Case(f"{size} random weights", *scoring(rng, size, sign))
 
 
-@predict.mistake("You answer 0 on the boundary, as `np.sign` does. A class is +1 or -1.")
+@predict.mistake(
+    "You answer 0 on the boundary, as `np.sign` does. A class is +1 or -1.", credit=0.75
+)
 def sign_of_the_score(w, x):
     return np.sign(w @ x)
 
 
-@predict.mistake("Look at a score of exactly 0: which class does the rule give it?")
+@predict.mistake("Look at a score of exactly 0: which class does the rule give it?", credit=0.75)
 def zero_is_positive(w, x):
     return 1 if w @ x >= 0 else -1
 
 
-@predict.mistake("You answer 1 or 0 (or True or False). What are the two labels here?")
+@predict.mistake("You answer 1 or 0 (or True or False). What are the two labels here?", credit=0.5)
 def one_or_zero(w, x):
     return w @ x > 0
 
 
-@predict.mistake("This is the score. One step remains, from the score to a class.")
+@predict.mistake("This is the score. One step remains, from the score to a class.", credit=0.25)
 def the_score(w, x):
     return w @ x
 
 
-@predict.mistake("The bias `w[0]` is left out of your score.")
+@predict.mistake("The bias `w[0]` is left out of your score.", credit=0.5)
 def without_bias(w, x):
     return perceptron.predict(w[1:], x[1:])
 
 
-@predict.mistake("The bias counts twice. What does the 1 at the start of `x` already do?")
+@predict.mistake(
+    "The bias counts twice. What does the 1 at the start of `x` already do?", credit=0.5
+)
 def bias_twice(w, x):
     return 1 if w @ x + w[0] > 0 else -1
 
 
-@predict.mistake("You use the first three weights only. There can be any number of them.")
+@predict.mistake(
+    "You use the first three weights only. There can be any number of them.", credit=0.5
+)
 def three_weights_only(w, x):
     return 1 if w[0] * x[0] + w[1] * x[1] + w[2] * x[2] > 0 else -1
 
 
-@predict.mistake("`w * x` is an array of products, and a score is a single number.")
+@predict.mistake("`w * x` is an array of products, and a score is a single number.", credit=0.25)
 def products_not_summed(w, x):
     return 1 if w * x > 0 else -1
 
@@ -117,27 +123,29 @@ def separator(rng):
         yield Case("a random line", w, rng.uniform(-1, 2))
 
 
-@separator.mistake("The sign is wrong. What happens to a term that crosses the equals sign?")
+@separator.mistake(
+    "The sign is wrong. What happens to a term that crosses the equals sign?", credit=0.5
+)
 def sign_lost(w, x1):
     return -perceptron.separator(w, x1)
 
 
-@separator.mistake("Your line always goes through the origin. Where is `w[0]`?")
+@separator.mistake("Your line always goes through the origin. Where is `w[0]`?", credit=0.5)
 def through_the_origin(w, x1):
     return -w[1] * x1 / w[2]
 
 
-@separator.mistake("`w[1]` and `w[2]` have changed places. Which one multiplies x2?")
+@separator.mistake("`w[1]` and `w[2]` have changed places. Which one multiplies x2?", credit=0.5)
 def weights_swapped(w, x1):
     return -(w[0] + w[2] * x1) / w[1]
 
 
-@separator.mistake("Only one of the two terms is divided. Check your parentheses.")
+@separator.mistake("Only one of the two terms is divided. Check your parentheses.", credit=0.5)
 def divides_one_term(w, x1):
     return -w[0] - w[1] * x1 / w[2]
 
 
-@separator.mistake("The line slopes the wrong way. Check the sign of the term in x1.")
+@separator.mistake("The line slopes the wrong way. Check the sign of the term in x1.", credit=0.5)
 def slope_reversed(w, x1):
     return perceptron.separator(w, -x1)
 
@@ -162,55 +170,68 @@ def update(rng):
         yield Case(f"{size} weights, on its own side", *scoring(rng, size, y), y, 0.5)
 
 
-@update.mistake("The weights move the wrong way. Should a positive example's score rise or fall?")
+@update.mistake(
+    "The weights move the wrong way. Should a positive example's score rise or fall?", credit=0.5
+)
 def wrong_way(w, x, y, eta):
     return perceptron.update(w, x, y, -eta)
 
 
-@update.mistake("You do nothing on a score of exactly 0. How would weights of 0 ever move?")
+@update.mistake(
+    "You do nothing on a score of exactly 0. How would weights of 0 ever move?", credit=0.75
+)
 def ignores_the_boundary(w, x, y, eta):
     return w + eta * y * x if y * (w @ x) < 0 else w
 
 
 @update.mistake(
     "You update when `predict` is wrong, as some books do. Our rule differs in one place: "
-    "what does it do with a negative example that is exactly on the boundary?"
+    "what does it do with a negative example that is exactly on the boundary?",
+    credit=0.75,
 )
 def only_when_predict_is_wrong(w, x, y, eta):
     return w + eta * y * x if perceptron.predict(w, x) != y else w
 
 
-@update.mistake("The weights move even when the example is already on its own side.")
+@update.mistake("The weights move even when the example is already on its own side.", credit=0.25)
 def always_moves(w, x, y, eta):
     return w + eta * y * x
 
 
-@update.mistake("Your step is the same whatever `eta` is.")
+@update.mistake("Your step is the same whatever `eta` is.", credit=0.5)
 def forgets_eta(w, x, y, eta):
     return perceptron.update(w, x, y, 1.0)
 
 
-@update.mistake("You always add the example. Which way should a negative one move the weights?")
+@update.mistake(
+    "You always add the example. Which way should a negative one move the weights?", credit=0.5
+)
 def forgets_the_label(w, x, y, eta):
     return w + eta * x if y * (w @ x) <= 0 else w
 
 
-@update.mistake("The bias `w[0]` never moves. It is a weight like the others.")
+@update.mistake("The bias `w[0]` never moves. It is a weight like the others.", credit=0.5)
 def bias_never_moves(w, x, y, eta):
     return np.r_[w[0], perceptron.update(w, x, y, eta)[1:]]
 
 
-@update.mistake("Your step is twice too long. What is `y - prediction` worth on an error?")
+@update.mistake(
+    "Your step is twice too long. What is `y - prediction` worth on an error?", credit=0.5
+)
 def double_step(w, x, y, eta):
     return w + eta * (y - perceptron.predict(w, x)) * x
 
 
-@update.mistake("The decimals are lost: an array of integers cannot store them. Make a new array.")
+@update.mistake(
+    "The decimals are lost: an array of integers cannot store them. Make a new array.", credit=0.75
+)
 def truncates(w, x, y, eta):
     return perceptron.update(w, x, y, eta).astype(w.dtype)
 
 
-@update.mistake("Nothing comes back when there is no update. What should be returned then?")
+@update.mistake(
+    "Nothing comes back when there is no update. What should be returned then?", credit=0.5
+)
 def nothing_when_right(w, x, y, eta):
     return w + eta * y * x if y * (w @ x) <= 0 else None
 
@@ -235,41 +256,48 @@ def epoch(rng):
         yield Case(f"{count} examples of size {size}", w, data, labels, eta)
 
 
-@epoch.mistake("Only the first example is seen. How far is your `return` indented?")
+@epoch.mistake("Only the first example is seen. How far is your `return` indented?", credit=0.25)
 def returns_in_the_loop(w, data, labels, eta):
     return perceptron.epoch(w, data[:1], labels[:1], eta)
 
 
-@epoch.mistake("The last example is never seen. Where does your loop stop?")
+@epoch.mistake("The last example is never seen. Where does your loop stop?", credit=0.5)
 def skips_the_last(w, data, labels, eta):
     return perceptron.epoch(w, data[:-1], labels[:-1], eta)
 
 
-@epoch.mistake("Every example is judged with the starting weights. Which should the second meet?")
+@epoch.mistake(
+    "Every example is judged with the starting weights. Which should the second meet?", credit=0.25
+)
 def all_at_once(w, data, labels, eta):
     wrong = labels * (data @ w) <= 0
     return w + eta * labels[wrong] @ data[wrong], wrong.sum()
 
 
-@epoch.mistake("The weights come back as they went in. What becomes of the result of `update`?")
+@epoch.mistake(
+    "The weights come back as they went in. What becomes of the result of `update`?", credit=0.25
+)
 def drops_the_new_weights(w, data, labels, eta):
     return w, np.sum(labels * (data @ w) <= 0)
 
 
-@epoch.mistake("You count the errors left at the end. Count the updates made on the way.")
+@epoch.mistake(
+    "You count the errors left at the end. Count the updates made on the way.", credit=0.5
+)
 def counts_afterwards(w, data, labels, eta):
     w, _ = perceptron.epoch(w, data, labels, eta)
     return w, sum(perceptron.predict(w, x) != y for x, y in zip(data, labels))
 
 
-@epoch.mistake("You count every example, even those that change nothing.")
+@epoch.mistake("You count every example, even those that change nothing.", credit=0.5)
 def counts_every_example(w, data, labels, eta):
     return perceptron.epoch(w, data, labels, eta)[0], len(data)
 
 
 @epoch.mistake(
     "You count wrong predictions, but a negative example on the boundary is predicted rightly "
-    "and still causes an update."
+    "and still causes an update.",
+    credit=0.75,
 )
 def counts_wrong_predictions(w, data, labels, eta):
     count = 0
@@ -281,7 +309,8 @@ def counts_wrong_predictions(w, data, labels, eta):
 
 @epoch.mistake(
     "You let `predict` decide when to update. What does the rule do with a negative example "
-    "that is exactly on the boundary?"
+    "that is exactly on the boundary?",
+    credit=0.75,
 )
 def predict_decides(w, data, labels, eta):
     count = 0
@@ -291,7 +320,7 @@ def predict_decides(w, data, labels, eta):
     return w, count
 
 
-@epoch.mistake("The weights are right, but two things are expected back.")
+@epoch.mistake("The weights are right, but two things are expected back.", credit=0.5)
 def weights_only(w, data, labels, eta):
     return perceptron.epoch(w, data, labels, eta)[0]
 
@@ -318,19 +347,23 @@ def train(rng):
         yield Case(f"{count} examples of size {size}", w, data, labels, eta, 25)
 
 
-@train.mistake("The epoch without an update is missing from your list. It was run too.")
+@train.mistake(
+    "The epoch without an update is missing from your list. It was run too.", credit=0.75
+)
 def drops_the_zero(w, data, labels, eta, max_epochs):
     w, updates = perceptron.train(w, data, labels, eta, max_epochs)
     return w, [count for count in updates if count]
 
 
-@train.mistake("You go on after an epoch without an update. Nothing can change any more.")
+@train.mistake(
+    "You go on after an epoch without an update. Nothing can change any more.", credit=0.5
+)
 def never_stops_early(w, data, labels, eta, max_epochs):
     w, updates = perceptron.train(w, data, labels, eta, max_epochs)
     return w, updates + [0] * (max_epochs - len(updates))
 
 
-@train.mistake("Some data can never be learned. What stops your loop then?")
+@train.mistake("Some data can never be learned. What stops your loop then?", credit=0.5)
 def no_limit(w, data, labels, eta, max_epochs):
     updates = []
     while 0 not in updates[-1:]:
@@ -339,12 +372,14 @@ def no_limit(w, data, labels, eta, max_epochs):
     return w, updates
 
 
-@train.mistake("You can run one epoch more than `max_epochs`.")
+@train.mistake("You can run one epoch more than `max_epochs`.", credit=0.5)
 def one_epoch_too_many(w, data, labels, eta, max_epochs):
     return perceptron.train(w, data, labels, eta, max_epochs + 1)
 
 
-@train.mistake("You stop when an epoch ends on the weights it began with. Was there no update?")
+@train.mistake(
+    "You stop when an epoch ends on the weights it began with. Was there no update?", credit=0.75
+)
 def stops_on_same_weights(w, data, labels, eta, max_epochs):
     updates = []
     for _ in range(max_epochs):
@@ -356,18 +391,22 @@ def stops_on_same_weights(w, data, labels, eta, max_epochs):
     return w, updates
 
 
-@train.mistake("Every epoch starts again from the first weights. Where should the second start?")
+@train.mistake(
+    "Every epoch starts again from the first weights. Where should the second start?", credit=0.25
+)
 def starts_over(w, data, labels, eta, max_epochs):
     w, count = perceptron.epoch(w, data, labels, eta)
     return w, [count] * max_epochs if count else [0]
 
 
-@train.mistake("Your training is the same whatever `eta` is. Do you pass it on?")
+@train.mistake("Your training is the same whatever `eta` is. Do you pass it on?", credit=0.5)
 def eta_not_passed(w, data, labels, eta, max_epochs):
     return perceptron.train(w, data, labels, 1.0, max_epochs)
 
 
-@train.mistake("You return how many epochs were run. A list is expected, with a count for each.")
+@train.mistake(
+    "You return how many epochs were run. A list is expected, with a count for each.", credit=0.5
+)
 def number_of_epochs(w, data, labels, eta, max_epochs):
     w, updates = perceptron.train(w, data, labels, eta, max_epochs)
     return w, len(updates)

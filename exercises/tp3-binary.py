@@ -41,34 +41,41 @@ def to_vector(rng):
         yield Case("random pixels", rng.integers(0, 2, shape))
 
 
-@to_vector.mistake("The constant is there, but at the wrong end. Which weight is the bias?")
+@to_vector.mistake(
+    "The constant is there, but at the wrong end. Which weight is the bias?", credit=0.5
+)
 def constant_last(binary):
     return np.append(binary, 1.0)
 
 
-@to_vector.mistake("These are the pixels alone. What does every example start with?")
+@to_vector.mistake("These are the pixels alone. What does every example start with?", credit=0.5)
 def no_constant(binary):
     return binary.ravel()
 
 
 @to_vector.mistake(
-    "Every pixel has grown by 1. With an array, `+` adds numbers: it does not join two lists."
+    "Every pixel has grown by 1. With an array, `+` adds numbers: it does not join two lists.",
+    credit=0.5,
 )
 def adds_one(binary):
     return [1] + binary.ravel()
 
 
-@to_vector.mistake("The pixels come column by column. Read them as you read a page.")
+@to_vector.mistake("The pixels come column by column. Read them as you read a page.", credit=0.5)
 def by_columns(binary):
     return np.append(1.0, binary.T)
 
 
-@to_vector.mistake("The constant has taken the first pixel's place. It needs a place of its own.")
+@to_vector.mistake(
+    "The constant has taken the first pixel's place. It needs a place of its own.", credit=0.5
+)
 def overwrites_first_pixel(binary):
     return np.append(1.0, binary.ravel()[1:])
 
 
-@to_vector.mistake("There is room for the constant, but it holds 0. Could the bias then act?")
+@to_vector.mistake(
+    "There is room for the constant, but it holds 0. Could the bias then act?", credit=0.5
+)
 def constant_is_zero(binary):
     return np.append(0.0, binary)
 
@@ -90,39 +97,46 @@ def build_data(rng):
         yield Case("random images", grey(rng.integers(0, 256, shape)), threshold)
 
 
-@build_data.mistake("The rows still hold grey levels. What happens to each image first?")
+@build_data.mistake(
+    "The rows still hold grey levels. What happens to each image first?", credit=0.5
+)
 def not_binarized(images, threshold):
     return [binary.to_vector(image) for image in images]
 
 
-@build_data.mistake("The result does not depend on `threshold`. Is a number written in its place?")
+@build_data.mistake(
+    "The result does not depend on `threshold`. Is a number written in its place?", credit=0.5
+)
 def fixed_threshold(images, threshold):
     return binary.build_data(images, 127)
 
 
 @build_data.mistake(
-    "The first column is 0. If the constant is added first, what does binarizing do to it?"
+    "The first column is 0. If the constant is added first, what does binarizing do to it?",
+    credit=0.5,
 )
 def binarizes_the_constant(stack, threshold):
     return [images.binarize(binary.to_vector(image), threshold) for image in stack]
 
 
-@build_data.mistake("Each row is one number short. What does every example start with?")
+@build_data.mistake("Each row is one number short. What does every example start with?", credit=0.5)
 def rows_without_constant(images, threshold):
     return binary.build_data(images, threshold)[:, 1:]
 
 
-@build_data.mistake("The examples are joined end to end. Each one should be a row of its own.")
+@build_data.mistake(
+    "The examples are joined end to end. Each one should be a row of its own.", credit=0.5
+)
 def one_long_vector(images, threshold):
     return binary.build_data(images, threshold).ravel()
 
 
-@build_data.mistake("Only the first image is there. Is `return` inside the loop?")
+@build_data.mistake("Only the first image is there. Is `return` inside the loop?", credit=0.25)
 def first_image_only(images, threshold):
     return binary.build_data(images[:1], threshold)
 
 
-@build_data.mistake("A pixel equal to the threshold comes out lit. Should it?")
+@build_data.mistake("A pixel equal to the threshold comes out lit. Should it?", credit=0.75)
 def lit_at_the_threshold(images, threshold):
     return [binary.to_vector(image >= threshold) for image in images]
 
@@ -141,24 +155,29 @@ def binary_labels(rng):
         yield Case("all the digits", rng.permutation(np.arange(10 + positive) % 10), positive)
 
 
-@binary_labels.mistake("The other digits get 0. What would an update do with a label of 0?")
+@binary_labels.mistake(
+    "The other digits get 0. What would an update do with a label of 0?", credit=0.5
+)
 def zero_for_the_rest(labels, positive):
     return labels == positive
 
 
-@binary_labels.mistake("The two classes are exchanged. Which one is `positive`?")
+@binary_labels.mistake("The two classes are exchanged. Which one is `positive`?", credit=0.5)
 def signs_exchanged(labels, positive):
     return -binary.binary_labels(labels, positive)
 
 
-@binary_labels.mistake("This always looks for the fives. Which argument names the digit?")
+@binary_labels.mistake(
+    "This always looks for the fives. Which argument names the digit?", credit=0.5
+)
 def always_five(labels, positive):
     return binary.binary_labels(labels, 5)
 
 
 @binary_labels.mistake(
     "The digit 1 comes out positive too. Once you have written some +1, can you still tell them "
-    "from the digit?"
+    "from the digit?",
+    credit=0.5,
 )
 def ones_slip_through(labels, positive):
     return np.where((labels == positive) | (labels == 1), 1, -1)
@@ -179,25 +198,26 @@ def init_weights(rng):
         yield draws("many weights", size, alpha)
 
 
-@init_weights.mistake("The weights lie between 0 and 1 whatever `alpha` is.")
+@init_weights.mistake("The weights lie between 0 and 1 whatever `alpha` is.", credit=0.5)
 def ignores_alpha(size, alpha, rng):
     return rng.random(size)
 
 
 @init_weights.mistake(
     "The draws do not come from the `rng` that was given, so its seed cannot repeat them. "
-    "Use neither `np.random` nor a new generator."
+    "Use neither `np.random` nor a new generator.",
+    credit=0.5,
 )
 def own_generator(size, alpha, rng):
     return alpha * np.random.default_rng(0).random(size)
 
 
-@init_weights.mistake("All the weights are equal: one draw was used for all of them.")
+@init_weights.mistake("All the weights are equal: one draw was used for all of them.", credit=0.25)
 def one_draw(size, alpha, rng):
     return np.full(size, alpha * rng.random())
 
 
-@init_weights.mistake("There is one weight too many: `size` already counts the bias.")
+@init_weights.mistake("There is one weight too many: `size` already counts the bias.", credit=0.5)
 def one_too_many(size, alpha, rng):
     return alpha * rng.random(size + 1)
 
@@ -227,19 +247,22 @@ def count_errors(rng):
     yield from judged_cases(rng)
 
 
-@count_errors.mistake("This counts the right answers.")
+@count_errors.mistake("This counts the right answers.", credit=0.5)
 def counts_successes(w, data, labels):
     return len(labels) - binary.count_errors(w, data, labels)
 
 
-@count_errors.mistake("This is the share of errors. The function returns how many there are.")
+@count_errors.mistake(
+    "This is the share of errors. The function returns how many there are.", credit=0.5
+)
 def error_rate(w, data, labels):
     return binary.count_errors(w, data, labels) / len(labels)
 
 
 @count_errors.mistake(
     "Every score of 0 counts as an error here. What does `predict` answer for such a score, and "
-    "is that always wrong?"
+    "is that always wrong?",
+    credit=0.75,
 )
 def zero_is_always_wrong(w, data, labels):
     return np.sum(labels * (data @ w) <= 0)
@@ -247,19 +270,23 @@ def zero_is_always_wrong(w, data, labels):
 
 @count_errors.mistake(
     "A score of 0 never counts as an error here. What does `predict` answer for such a score, "
-    "and is that always right?"
+    "and is that always right?",
+    credit=0.75,
 )
 def zero_is_never_wrong(w, data, labels):
     return np.sum(labels * (data @ w) < 0)
 
 
-@count_errors.mistake("A score of exactly 0 is taken for +1. Look at the rule of `predict`.")
+@count_errors.mistake(
+    "A score of exactly 0 is taken for +1. Look at the rule of `predict`.", credit=0.75
+)
 def zero_is_positive(w, data, labels):
     return np.sum(np.where(data @ w >= 0, 1, -1) != labels)
 
 
 @count_errors.mistake(
-    "Every negative example counts as an error. Can `False`, which is 0, ever equal a label?"
+    "Every negative example counts as an error. Can `False`, which is 0, ever equal a label?",
+    credit=0.5,
 )
 def booleans_against_signs(w, data, labels):
     return np.sum((data @ w > 0) != labels)
@@ -271,28 +298,32 @@ def false_positives_negatives(rng):
 
 
 @false_positives_negatives.mistake(
-    "The two counts are exchanged. In 'false positive', 'positive' is what the model said."
+    "The two counts are exchanged. In 'false positive', 'positive' is what the model said.",
+    credit=0.5,
 )
 def kinds_exchanged(w, data, labels):
     return binary.false_positives_negatives(w, data, labels)[::-1]
 
 
 @false_positives_negatives.mistake(
-    "No false positive is ever found. Which number is the label of a negative example?"
+    "No false positive is ever found. Which number is the label of a negative example?", credit=0.5
 )
 def negatives_taken_for_zero(w, data, labels):
     return 0, binary.false_positives_negatives(w, data, labels)[1]
 
 
 @false_positives_negatives.mistake(
-    "This counts all the +1 and all the -1 answers, the right ones too. Look at the labels as well."
+    "This counts all the +1 and all the -1 answers, the right ones too. "
+    "Look at the labels as well.",
+    credit=0.25,
 )
 def ignores_the_labels(w, data, labels):
     return np.sum(data @ w > 0), np.sum(data @ w <= 0)
 
 
 @false_positives_negatives.mistake(
-    "Examples with a score of exactly 0 are left out. What does `predict` answer for them?"
+    "Examples with a score of exactly 0 are left out. What does `predict` answer for them?",
+    credit=0.75,
 )
 def drops_zero_scores(w, data, labels):
     return np.sum((data @ w > 0) & (labels < 0)), np.sum((data @ w < 0) & (labels > 0))
@@ -300,7 +331,8 @@ def drops_zero_scores(w, data, labels):
 
 @false_positives_negatives.mistake(
     "A negative example with a score of exactly 0 counts as an error here. What does `predict` "
-    "answer for it?"
+    "answer for it?",
+    credit=0.75,
 )
 def counts_the_updates(w, data, labels):
     moved = labels * (data @ w) <= 0
@@ -347,7 +379,9 @@ def errors_of(weights, data, labels, valid_data, valid_labels):
     )
 
 
-@learning_curves.mistake("Each count is one epoch late. Do you count before the epoch, or after?")
+@learning_curves.mistake(
+    "Each count is one epoch late. Do you count before the epoch, or after?", credit=0.5
+)
 def counts_before(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     weights = states(w, data, labels, eta, n_epochs)[:-1]
     return errors_of(weights, data, labels, valid_data, valid_labels)
@@ -355,14 +389,16 @@ def counts_before(w, data, labels, valid_data, valid_labels, eta, n_epochs):
 
 @learning_curves.mistake(
     "The curves are flat, at the errors of the starting weights. What becomes of the weights "
-    "that `epoch` returns?"
+    "that `epoch` returns?",
+    credit=0.25,
 )
 def never_learns(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     return errors_of([w] * n_epochs, data, labels, valid_data, valid_labels)
 
 
 @learning_curves.mistake(
-    "The curves repeat the first epoch. Which weights should the second epoch start from?"
+    "The curves repeat the first epoch. Which weights should the second epoch start from?",
+    credit=0.25,
 )
 def restarts(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     weights = states(w, data, labels, eta, 1)[1:] * n_epochs
@@ -371,7 +407,8 @@ def restarts(w, data, labels, valid_data, valid_labels, eta, n_epochs):
 
 @learning_curves.mistake(
     "The first list holds the numbers of updates. Those were made while the weights were still "
-    "moving: how many errors are left once the epoch is over?"
+    "moving: how many errors are left once the epoch is over?",
+    credit=0.5,
 )
 def updates_for_errors(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     weights = states(w, data, labels, eta, n_epochs)
@@ -380,7 +417,8 @@ def updates_for_errors(w, data, labels, valid_data, valid_labels, eta, n_epochs)
 
 
 @learning_curves.mistake(
-    "The weights also learn from the validation set. That set is only there to be counted on."
+    "The weights also learn from the validation set. That set is only there to be counted on.",
+    credit=0.25,
 )
 def learns_on_validation(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     everything = np.vstack([data, valid_data]), np.append(labels, valid_labels)
@@ -388,13 +426,15 @@ def learns_on_validation(w, data, labels, valid_data, valid_labels, eta, n_epoch
     return errors_of(weights, data, labels, valid_data, valid_labels)
 
 
-@learning_curves.mistake("The lists stop after an epoch with no update. How long should they be?")
+@learning_curves.mistake(
+    "The lists stop after an epoch with no update. How long should they be?", credit=0.75
+)
 def stops_early(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     run = len(perceptron.train(w, data, labels, eta, n_epochs)[1])
     return binary.learning_curves(w, data, labels, valid_data, valid_labels, eta, run)
 
 
-@learning_curves.mistake("The two lists are right, but exchanged.")
+@learning_curves.mistake("The two lists are right, but exchanged.", credit=0.5)
 def lists_exchanged(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     return binary.learning_curves(w, data, labels, valid_data, valid_labels, eta, n_epochs)[::-1]
 

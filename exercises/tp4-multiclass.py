@@ -45,22 +45,26 @@ def one_hot(rng):
         yield Case("some class", int(rng.integers(1, n_classes - 1)), n_classes)
 
 
-@one_hot.mistake("The 1 is one place too early. Classes, like indices, start at 0.")
+@one_hot.mistake("The 1 is one place too early. Classes, like indices, start at 0.", credit=0.5)
 def one_place_early(label, n_classes):
     return np.eye(n_classes)[label - 1]
 
 
-@one_hot.mistake("The vector always has ten entries. Which argument gives its length?")
+@one_hot.mistake("The vector always has ten entries. Which argument gives its length?", credit=0.5)
 def always_ten(label, n_classes):
     return np.eye(10)[label] if label < 10 else np.zeros(10)
 
 
-@one_hot.mistake("The other classes get -1, as a perceptron's labels do. Is that a probability?")
+@one_hot.mistake(
+    "The other classes get -1, as a perceptron's labels do. Is that a probability?", credit=0.5
+)
 def minus_ones(label, n_classes):
     return 2 * multiclass.one_hot(label, n_classes) - 1
 
 
-@one_hot.mistake("The vector stops at the label. The classes after it need an entry too.")
+@one_hot.mistake(
+    "The vector stops at the label. The classes after it need an entry too.", credit=0.5
+)
 def stops_at_the_label(label, n_classes):
     return multiclass.one_hot(label, label + 1)
 
@@ -83,35 +87,42 @@ def infer(rng):
         yield Case("random weights", rng.normal(size=shape), examples(rng, 1, shape[0])[0])
 
 
-@infer.mistake("These are the scores. What turns scores into probabilities?")
+@infer.mistake("These are the scores. What turns scores into probabilities?", credit=0.25)
 def returns_scores(W, x):
     return x @ W
 
 
-@infer.mistake("This is the winning class. `infer` gives a probability to every class.")
+@infer.mistake(
+    "This is the winning class. `infer` gives a probability to every class.", credit=0.25
+)
 def returns_the_class(W, x):
     return np.argmax(x @ W)
 
 
 @infer.mistake(
     "This is right until the scores are large, and then `exp` overflows. What can you do to all "
-    "the scores without changing their softmax?"
+    "the scores without changing their softmax?",
+    credit=0.5,
 )
 def overflows(W, x):
     return np.exp(x @ W) / np.exp(x @ W).sum()
 
 
-@infer.mistake("Row 0 of `W` has no effect here. What does it hold?")
+@infer.mistake("Row 0 of `W` has no effect here. What does it hold?", credit=0.5)
 def without_biases(W, x):
     return information.stable_softmax(x[1:] @ W[1:])
 
 
-@infer.mistake("The biases count twice. What does the constant at the start of `x` already do?")
+@infer.mistake(
+    "The biases count twice. What does the constant at the start of `x` already do?", credit=0.5
+)
 def biases_twice(W, x):
     return information.stable_softmax(x @ W + W[0])
 
 
-@infer.mistake("The product is the wrong way round. A class is a column of `W`, not a row.")
+@infer.mistake(
+    "The product is the wrong way round. A class is a column of `W`, not a row.", credit=0.5
+)
 def classes_as_rows(W, x):
     return information.stable_softmax(W @ x)
 
@@ -132,23 +143,24 @@ def init_matrix(rng):
         yield draws("a larger model", n_pixels, n_classes)
 
 
-@init_matrix.mistake("One row is missing. Which weights belong to no pixel?")
+@init_matrix.mistake("One row is missing. Which weights belong to no pixel?", credit=0.5)
 def no_bias_row(n_pixels, n_classes, rng):
     return rng.random((n_pixels, n_classes)) / n_pixels
 
 
-@init_matrix.mistake("Rows and columns are exchanged. Each class has a column.")
+@init_matrix.mistake("Rows and columns are exchanged. Each class has a column.", credit=0.5)
 def transposed(n_pixels, n_classes, rng):
     return multiclass.init_matrix(n_pixels, n_classes, rng).T
 
 
-@init_matrix.mistake("The weights are too large. What are the draws divided by?")
+@init_matrix.mistake("The weights are too large. What are the draws divided by?", credit=0.5)
 def not_divided(n_pixels, n_classes, rng):
     return rng.random((n_pixels + 1, n_classes))
 
 
 @init_matrix.mistake(
-    "The weights are a little too small. Do you divide by the number of rows, or of pixels?"
+    "The weights are a little too small. Do you divide by the number of rows, or of pixels?",
+    credit=0.5,
 )
 def divided_by_rows(n_pixels, n_classes, rng):
     return rng.random((n_pixels + 1, n_classes)) / (n_pixels + 1)
@@ -156,7 +168,8 @@ def divided_by_rows(n_pixels, n_classes, rng):
 
 @init_matrix.mistake(
     "The draws do not come from the `rng` that was given, so its seed cannot repeat them. "
-    "Use neither `np.random` nor a new generator."
+    "Use neither `np.random` nor a new generator.",
+    credit=0.5,
 )
 def own_generator(n_pixels, n_classes, rng):
     return multiclass.init_matrix(n_pixels, n_classes, np.random.default_rng(0))
@@ -183,19 +196,24 @@ def softmax_update(rng):
         yield Case("random weights", W, x, label, eta)
 
 
-@softmax_update.mistake("The step goes the wrong way: the true class becomes less likely.")
+@softmax_update.mistake(
+    "The step goes the wrong way: the true class becomes less likely.", credit=0.5
+)
 def wrong_way(W, x, label, eta):
     return multiclass.softmax_update(W, x, label, -eta)
 
 
-@softmax_update.mistake("The direction is right, but the step does not depend on `eta`.")
+@softmax_update.mistake(
+    "The direction is right, but the step does not depend on `eta`.", credit=0.5
+)
 def ignores_eta(W, x, label, eta):
     return multiclass.softmax_update(W, x, label, 1.0)
 
 
 @softmax_update.mistake(
     "Nothing moves when the right class already wins. That was the perceptron's rule: does this "
-    "formula have an 'if'?"
+    "formula have an 'if'?",
+    credit=0.5,
 )
 def only_on_errors(W, x, label, eta):
     return (
@@ -205,23 +223,27 @@ def only_on_errors(W, x, label, eta):
     )
 
 
-@softmax_update.mistake("Only the true class's column moves. What should happen to its rivals?")
+@softmax_update.mistake(
+    "Only the true class's column moves. What should happen to its rivals?", credit=0.25
+)
 def one_column(W, x, label, eta):
     return np.where(np.arange(W.shape[1]) == label, multiclass.softmax_update(W, x, label, eta), W)
 
 
-@softmax_update.mistake("The step uses the scores where the formula has the probabilities.")
+@softmax_update.mistake(
+    "The step uses the scores where the formula has the probabilities.", credit=0.5
+)
 def with_scores(W, x, label, eta):
     return W - eta * np.outer(x, x @ W - multiclass.one_hot(label, W.shape[1]))
 
 
-@softmax_update.mistake("Row 0 does not move. The biases learn like any other weight.")
+@softmax_update.mistake("Row 0 does not move. The biases learn like any other weight.", credit=0.5)
 def frozen_biases(W, x, label, eta):
     return np.vstack([W[:1], multiclass.softmax_update(W, x, label, eta)[1:]])
 
 
 @softmax_update.mistake(
-    "The label itself is subtracted from every probability. Which vector stands for it?"
+    "The label itself is subtracted from every probability. Which vector stands for it?", credit=0.5
 )
 def label_as_a_number(W, x, label, eta):
     return W - eta * np.outer(x, multiclass.infer(W, x) - label)
@@ -274,7 +296,8 @@ def updates_thrown_away(W, data, labels, eta):
 
 @softmax_epoch.mistake(
     "Every step is computed from the starting weights. Each example should meet the weights that "
-    "the previous one left."
+    "the previous one left.",
+    credit=0.25,
 )
 def all_at_once(W, data, labels, eta):
     return W + sum(
@@ -282,7 +305,7 @@ def all_at_once(W, data, labels, eta):
     )
 
 
-@exercise(reference=multiclass.classify, needs=["stable_softmax", "infer"])
+@exercise(reference=multiclass.classify, needs=["stable_softmax", "infer"], integers=True)
 def classify(rng):
     yield Case("a dark pixel, then a lit one", SMALL, [[1.0, 0.0], [1.0, 1.0]], public=True)
     yield Case("a single example", SMALL, [[1.0, -2.0]], public=True)
@@ -301,19 +324,23 @@ def returns_probabilities(W, data):
     return [multiclass.infer(W, x) for x in data]
 
 
-@classify.mistake("This is how high the best probability is. Which class has it?")
+@classify.mistake("This is how high the best probability is. Which class has it?", credit=0.25)
 def returns_the_maximum(W, data):
     return [multiclass.infer(W, x).max() for x in data]
 
 
 @classify.mistake(
-    "This finds the best example for each class, not the best class for each example. Check `axis`."
+    "This finds the best example for each class, not the best class for each example. "
+    "Check `axis`.",
+    credit=0.5,
 )
 def wrong_axis(W, data):
     return np.argmax(data @ W, axis=0)
 
 
-@classify.mistake("This is one position in the whole table. Each row needs its own answer.")
+@classify.mistake(
+    "This is one position in the whole table. Each row needs its own answer.", credit=0.5
+)
 def no_axis(W, data):
     return np.argmax(data @ W)
 

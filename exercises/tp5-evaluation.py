@@ -69,7 +69,8 @@ def likelihoods(W, data, labels):
 
 
 @mean_log_likelihood.mistake(
-    "This is the mean cross-entropy, a loss. What is the sign of the logarithm of a probability?"
+    "This is the mean cross-entropy, a loss. What is the sign of the logarithm of a probability?",
+    credit=0.5,
 )
 def cross_entropy(W, data, labels):
     return -evaluation.mean_log_likelihood(W, data, labels)
@@ -77,7 +78,8 @@ def cross_entropy(W, data, labels):
 
 @mean_log_likelihood.mistake(
     "The size of your value grows with the number of examples. "
-    "How could it compare two sets of unequal size?"
+    "How could it compare two sets of unequal size?",
+    credit=0.5,
 )
 def total(W, data, labels):
     return np.log(likelihoods(W, data, labels)).sum()
@@ -85,14 +87,16 @@ def total(W, data, labels):
 
 @mean_log_likelihood.mistake(
     "Your value is too close to zero by a factor K, the number of classes. "
-    "What is the mean taken over?"
+    "What is the mean taken over?",
+    credit=0.5,
 )
 def mean_over_classes_too(W, data, labels):
     return evaluation.mean_log_likelihood(W, data, labels) / W.shape[1]
 
 
 @mean_log_likelihood.mistake(
-    "The logarithm of a mean is not the mean of the logarithms. Which comes first in the formula?"
+    "The logarithm of a mean is not the mean of the logarithms. Which comes first in the formula?",
+    credit=0.25,
 )
 def log_of_the_mean(W, data, labels):
     return np.log(likelihoods(W, data, labels).mean())
@@ -100,7 +104,8 @@ def log_of_the_mean(W, data, labels):
 
 @mean_log_likelihood.mistake(
     "You score the class that the model prefers, so a sure and wrong answer costs nothing. "
-    "Which argument have you left unused?"
+    "Which argument have you left unused?",
+    credit=0.25,
 )
 def predicted_class(W, data, labels):
     return np.mean([np.log(infer(W, x).max()) for x in data])
@@ -108,13 +113,16 @@ def predicted_class(W, data, labels):
 
 @mean_log_likelihood.mistake(
     "A product of hundreds of probabilities is too small for a float, and becomes 0. "
-    "What does the logarithm turn a product into?"
+    "What does the logarithm turn a product into?",
+    credit=0.5,
 )
 def product_underflows(W, data, labels):
     return np.log(likelihoods(W, data, labels).prod()) / len(labels)
 
 
-@mean_log_likelihood.mistake("This is the mean probability of the true class. A step is missing.")
+@mean_log_likelihood.mistake(
+    "This is the mean probability of the true class. A step is missing.", credit=0.25
+)
 def no_logarithm(W, data, labels):
     return likelihoods(W, data, labels).mean()
 
@@ -176,12 +184,16 @@ def mean_images(rng):
     yield Case("twelve classes", random_images(rng, 30, 2, 3), rng.permutation(30) % 12, 12)
 
 
-@mean_images.mistake("Your images are too dark. How many images went into each class's sum?")
+@mean_images.mistake(
+    "Your images are too dark. How many images went into each class's sum?", credit=0.5
+)
 def divides_by_all_images(images, predictions, n_classes):
     return np.array([images[predictions == k].sum(axis=0) for k in range(n_classes)]) / len(images)
 
 
-@mean_images.mistake("An empty class gives 0/0, which is `nan`. What should its image be?")
+@mean_images.mistake(
+    "An empty class gives 0/0, which is `nan`. What should its image be?", credit=0.75
+)
 def nan_for_an_empty_class(images, predictions, n_classes):
     groups = [images[predictions == k] for k in range(n_classes)]
     return np.array([group.sum(axis=0) / len(group) for group in groups])
@@ -189,7 +201,8 @@ def nan_for_an_empty_class(images, predictions, n_classes):
 
 @mean_images.mistake(
     "Bright pixels come out dark: a sum of `uint8` values starts again from 0 after 255. "
-    "What type does your running total have?"
+    "What type does your running total have?",
+    credit=0.75,
 )
 def sums_in_uint8(images, predictions, n_classes):
     groups = [images[predictions == k] for k in range(n_classes)]
@@ -197,7 +210,8 @@ def sums_in_uint8(images, predictions, n_classes):
 
 
 @mean_images.mistake(
-    "Your means have lost their decimals. What type has the array in which you store them?"
+    "Your means have lost their decimals. What type has the array in which you store them?",
+    credit=0.75,
 )
 def whole_numbers(images, predictions, n_classes):
     return evaluation.mean_images(images, predictions, n_classes).astype(images.dtype)
@@ -205,7 +219,8 @@ def whole_numbers(images, predictions, n_classes):
 
 @mean_images.mistake(
     "An empty class has no image in your result, so the next ones move up. "
-    "Image `k` must always be that of class `k`."
+    "Image `k` must always be that of class `k`.",
+    credit=0.75,
 )
 def skips_empty_classes(images, predictions, n_classes):
     return np.array([images[predictions == k].mean(axis=0) for k in np.unique(predictions)])
@@ -213,7 +228,8 @@ def skips_empty_classes(images, predictions, n_classes):
 
 @mean_images.mistake(
     "Each class gets one grey level, the mean of all its pixels. Along which axis are the images "
-    "stacked?"
+    "stacked?",
+    credit=0.5,
 )
 def no_axis(images, predictions, n_classes):
     means = evaluation.mean_images(images, predictions, n_classes)
@@ -276,41 +292,50 @@ def least_confident(rng):
     yield Case("twelve examples out of thirty", *random_answers(rng, 30, 10, 8), 12)
 
 
-@least_confident.mistake("Some of your examples are classified wrongly. Which ones may compete?")
+@least_confident.mistake(
+    "Some of your examples are classified wrongly. Which ones may compete?", credit=0.5
+)
 def keeps_wrong_answers(probabilities, labels, count):
     return np.argsort(probabilities.max(axis=1))[:count]
 
 
 @least_confident.mistake(
     "You find the examples whose true class is least probable, and those are mostly errors. "
-    "Which examples may compete?"
+    "Which examples may compete?",
+    credit=0.5,
 )
 def keeps_wrong_answers_by_true_class(probabilities, labels, count):
     return np.argsort(probabilities[np.arange(len(labels)), labels])[:count]
 
 
-@least_confident.mistake("These are the most confident answers. Which end of the order is wanted?")
+@least_confident.mistake(
+    "These are the most confident answers. Which end of the order is wanted?", credit=0.5
+)
 def most_confident(probabilities, labels, count):
     return evaluation.least_confident(probabilities, labels, len(labels))[::-1][:count]
 
 
 @least_confident.mistake(
     "Your indices count among the right answers only. They must point into the whole set: "
-    "keep track of where each one came from."
+    "keep track of where each one came from.",
+    credit=0.5,
 )
 def positions_after_filtering(probabilities, labels, count):
     right = probabilities.argmax(axis=1) == labels
     return np.argsort(probabilities[right].max(axis=1))[:count]
 
 
-@least_confident.mistake("These are the probabilities. The caller wants to find the images.")
+@least_confident.mistake(
+    "These are the probabilities. The caller wants to find the images.", credit=0.5
+)
 def returns_probabilities(probabilities, labels, count):
     return probabilities[evaluation.least_confident(probabilities, labels, count)].max(axis=1)
 
 
 @least_confident.mistake(
     "You rank by the smallest probability in each row. Which one measures the model's confidence "
-    "in its answer?"
+    "in its answer?",
+    credit=0.5,
 )
 def smallest_in_the_row(probabilities, labels, count):
     right = np.flatnonzero(probabilities.argmax(axis=1) == labels)
@@ -336,7 +361,8 @@ def confusion_matrix(rng):
 
 
 @confusion_matrix.mistake(
-    "Your matrix is the transpose of ours, as scikit-learn's is. What does a row stand for here?"
+    "Your matrix is the transpose of ours, as scikit-learn's is. What does a row stand for here?",
+    credit=0.5,
 )
 def transposed(labels, predictions, n_classes):
     return evaluation.confusion_matrix(labels, predictions, n_classes).T
@@ -344,25 +370,30 @@ def transposed(labels, predictions, n_classes):
 
 @confusion_matrix.mistake(
     "No count goes above 1. Either you set a cell where you should add to it, or you used `+=` "
-    "with whole arrays as indices, which counts a repeated pair only once."
+    "with whole arrays as indices, which counts a repeated pair only once.",
+    credit=0.5,
 )
 def counts_once(labels, predictions, n_classes):
     return np.minimum(evaluation.confusion_matrix(labels, predictions, n_classes), 1)
 
 
 @confusion_matrix.mistake(
-    "Your matrix shrinks when a class does not appear. Which argument gives its size?"
+    "Your matrix shrinks when a class does not appear. Which argument gives its size?", credit=0.75
 )
 def size_from_the_labels(labels, predictions, n_classes):
     return evaluation.confusion_matrix(labels, predictions, max(*labels, *predictions) + 1)
 
 
-@confusion_matrix.mistake("These are shares. The cells should add up to the number of examples.")
+@confusion_matrix.mistake(
+    "These are shares. The cells should add up to the number of examples.", credit=0.5
+)
 def normalised(labels, predictions, n_classes):
     return evaluation.confusion_matrix(labels, predictions, n_classes) / len(labels)
 
 
-@confusion_matrix.mistake("Your counts start again from 0 after 255. What type has your matrix?")
+@confusion_matrix.mistake(
+    "Your counts start again from 0 after 255. What type has your matrix?", credit=0.75
+)
 def counts_in_uint8(labels, predictions, n_classes):
     return evaluation.confusion_matrix(labels, predictions, n_classes).astype(np.uint8)
 
@@ -386,32 +417,37 @@ def precision_recall(rng):
 
 @precision_recall.mistake(
     "Precision and recall have changed places. Does a row hold the examples predicted as a class, "
-    "or those that belong to it?"
+    "or those that belong to it?",
+    credit=0.5,
 )
 def swapped(matrix):
     return evaluation.precision_recall(matrix.T)
 
 
-@precision_recall.mistake("An empty row or column gives 0/0, which is `nan`. What is wanted there?")
+@precision_recall.mistake(
+    "An empty row or column gives 0/0, which is `nan`. What is wanted there?", credit=0.75
+)
 def nan_where_undefined(matrix):
     return np.diag(matrix) / matrix.sum(axis=1), np.diag(matrix) / matrix.sum(axis=0)
 
 
 @precision_recall.mistake(
-    "You divide by the number of all examples. Each class has its own two denominators."
+    "You divide by the number of all examples. Each class has its own two denominators.",
+    credit=0.25,
 )
 def divides_by_everything(matrix):
     return np.diag(matrix) / matrix.sum(), np.diag(matrix) / matrix.sum()
 
 
 @precision_recall.mistake(
-    "Your shares are cut down to 0 or 1. What type have the arrays in which you store them?"
+    "Your shares are cut down to 0 or 1. What type have the arrays in which you store them?",
+    credit=0.75,
 )
 def whole_shares(matrix):
     return tuple(shares.astype(matrix.dtype) for shares in evaluation.precision_recall(matrix))
 
 
-@precision_recall.mistake("These are percentages. Return shares, between 0 and 1.")
+@precision_recall.mistake("These are percentages. Return shares, between 0 and 1.", credit=0.5)
 def percentages(matrix):
     return tuple(100 * shares for shares in evaluation.precision_recall(matrix))
 

@@ -49,7 +49,7 @@ quiz(
 )
 
 
-@exercise(reference=clustering.assign)
+@exercise(reference=clustering.assign, integers=True)
 def assign(rng):
     yield Case("four points and two centres", FOUR, TWO, public=True)
     yield Case("a tie between centres 1 and 2", line(4, 9, 0), line(8, 5, 3), public=True)
@@ -70,39 +70,48 @@ def assign(rng):
         yield Case(f"{count} random points with {size} coordinates", *around(rng, count, size, k))
 
 
-@assign.mistake("You pick the farthest centre.")
+@assign.mistake("You pick the farthest centre.", credit=0.5)
 def farthest(data, centres):
     return np.argmax(clustering.squared_distances(data, centres), axis=1)
 
 
-@assign.mistake("You give one answer for each centre, not for each point. Check your `axis`.")
+@assign.mistake(
+    "You give one answer for each centre, not for each point. Check your `axis`.", credit=0.5
+)
 def nearest_point_of_each_centre(data, centres):
     return clustering.assign(centres, data)
 
 
-@assign.mistake("These are squared distances. Which centre is each of them the distance to?")
+@assign.mistake(
+    "These are squared distances. Which centre is each of them the distance to?", credit=0.5
+)
 def smallest_distance(data, centres):
     return np.min(clustering.squared_distances(data, centres), axis=1)
 
 
 @assign.mistake(
-    "On a tie, your last centre wins. Should an equal distance replace the best so far?"
+    "On a tie, your last centre wins. Should an equal distance replace the best so far?",
+    credit=0.75,
 )
 def last_on_a_tie(data, centres):
     return len(centres) - 1 - clustering.assign(data, centres[::-1])
 
 
-@assign.mistake("You add absolute differences, as if walking along streets. See the formula again.")
+@assign.mistake(
+    "You add absolute differences, as if walking along streets. See the formula again.", credit=0.5
+)
 def along_streets(data, centres):
     return np.argmin(np.abs(data[:, None] - centres).sum(axis=2), axis=1)
 
 
-@assign.mistake("Differences of opposite signs cancel out. Do you square before or after adding?")
+@assign.mistake(
+    "Differences of opposite signs cancel out. Do you square before or after adding?", credit=0.25
+)
 def squares_the_sum(data, centres):
     return np.argmin((data[:, None] - centres).sum(axis=2) ** 2, axis=1)
 
 
-@assign.mistake("You use the first two coordinates only. An image will have 784.")
+@assign.mistake("You use the first two coordinates only. An image will have 784.", credit=0.5)
 def plane_only(data, centres):
     return clustering.assign(data[:, :2], centres[:, :2])
 
@@ -133,42 +142,56 @@ def by_cluster(summary, data, assignments, centres):
     ]
 
 
-@move_centres.mistake("An empty cluster has no mean, so you get `nan`. What should its centre do?")
+@move_centres.mistake(
+    "An empty cluster has no mean, so you get `nan`. What should its centre do?", credit=0.75
+)
 def mean_of_nothing(data, assignments, centres):
     return clustering.move_centres(data, assignments, np.full(centres.shape, np.nan))
 
 
-@move_centres.mistake("The centre of an empty cluster jumps to the origin. Where should it be?")
+@move_centres.mistake(
+    "The centre of an empty cluster jumps to the origin. Where should it be?", credit=0.75
+)
 def empty_goes_to_zero(data, assignments, centres):
     return clustering.move_centres(data, assignments, np.zeros(centres.shape))
 
 
-@move_centres.mistake("The centre of an empty cluster is missing. All k centres must come back.")
+@move_centres.mistake(
+    "The centre of an empty cluster is missing. All k centres must come back.", credit=0.75
+)
 def empty_is_dropped(data, assignments, centres):
     return clustering.move_centres(data, assignments, centres)[np.unique(assignments)]
 
 
-@move_centres.mistake("Each centre has one value repeated. Which `axis` should the mean go along?")
+@move_centres.mistake(
+    "Each centre has one value repeated. Which `axis` should the mean go along?", credit=0.5
+)
 def mean_of_all_coordinates(data, assignments, centres):
     return by_cluster(lambda x, c: np.full(len(c), x.mean()), data, assignments, centres)
 
 
-@move_centres.mistake("These are the sums of each cluster's points. One step remains.")
+@move_centres.mistake("These are the sums of each cluster's points. One step remains.", credit=0.5)
 def sums(data, assignments, centres):
     return by_cluster(lambda x, c: x.sum(axis=0), data, assignments, centres)
 
 
-@move_centres.mistake("You divide by the number of all the points. How many are in this cluster?")
+@move_centres.mistake(
+    "You divide by the number of all the points. How many are in this cluster?", credit=0.5
+)
 def divides_by_all(data, assignments, centres):
     return by_cluster(lambda x, c: x.sum(axis=0) / len(data), data, assignments, centres)
 
 
-@move_centres.mistake("The decimals are lost: a copy of an array of integers cannot store them.")
+@move_centres.mistake(
+    "The decimals are lost: a copy of an array of integers cannot store them.", credit=0.75
+)
 def truncates(data, assignments, centres):
     return clustering.move_centres(data, assignments, centres).astype(centres.dtype)
 
 
-@move_centres.mistake("You work out the nearest centres again. Use the assignments as given.")
+@move_centres.mistake(
+    "You work out the nearest centres again. Use the assignments as given.", credit=0.5
+)
 def assigns_again(data, assignments, centres):
     return clustering.move_centres(data, clustering.assign(data, centres), centres)
 
@@ -188,39 +211,45 @@ def inertia(rng):
         yield Case(f"{count} random points in {k} clusters", *grouped(rng, count, size, k))
 
 
-@inertia.mistake("You add distances. The inertia adds their squares.")
+@inertia.mistake("You add distances. The inertia adds their squares.", credit=0.5)
 def not_squared(data, assignments, centres):
     return np.linalg.norm(data - centres[assignments], axis=1).sum()
 
 
-@inertia.mistake("This is the mean over the points. The inertia is a total.")
+@inertia.mistake("This is the mean over the points. The inertia is a total.", credit=0.5)
 def mean_over_points(data, assignments, centres):
     return clustering.inertia(data, assignments, centres) / len(data)
 
 
-@inertia.mistake("This is a mean over all the coordinates, like the MSE. The inertia is a total.")
+@inertia.mistake(
+    "This is a mean over all the coordinates, like the MSE. The inertia is a total.", credit=0.5
+)
 def mean_over_entries(data, assignments, centres):
     return clustering.inertia(data, assignments, centres) / data.size
 
 
-@inertia.mistake("You measure to the nearest centre. Which centre is each point assigned to?")
+@inertia.mistake(
+    "You measure to the nearest centre. Which centre is each point assigned to?", credit=0.5
+)
 def to_the_nearest(data, assignments, centres):
     return clustering.inertia(data, clustering.assign(data, centres), centres)
 
 
-@inertia.mistake("You measure each point against every centre. Only its own counts.")
+@inertia.mistake("You measure each point against every centre. Only its own counts.", credit=0.25)
 def to_every_centre(data, assignments, centres):
     return clustering.squared_distances(data, centres).sum()
 
 
 @inertia.mistake(
-    "You square each point's sum of differences. Square each difference before adding."
+    "You square each point's sum of differences. Square each difference before adding.", credit=0.25
 )
 def sums_before_squaring(data, assignments, centres):
     return np.sum(np.sum(data - centres[assignments], axis=1) ** 2)
 
 
-@inertia.mistake("This is the square root of the inertia. `np.linalg.norm` takes a root.")
+@inertia.mistake(
+    "This is the square root of the inertia. `np.linalg.norm` takes a root.", credit=0.5
+)
 def root_of_the_total(data, assignments, centres):
     return np.sqrt(clustering.inertia(data, assignments, centres))
 
@@ -247,30 +276,32 @@ def kmeans(rng):
 
 @kmeans.mistake(
     "You always stop after one move. Check how far `return` is indented, and that your test "
-    "compares the new assignments with the old ones, not with themselves."
+    "compares the new assignments with the old ones, not with themselves.",
+    credit=0.25,
 )
 def one_move_only(data, centres, max_iterations):
     return clustering.kmeans(data, centres, 1)
 
 
-@kmeans.mistake("You go on until nothing changes, whatever `max_iterations` is.")
+@kmeans.mistake("You go on until nothing changes, whatever `max_iterations` is.", credit=0.5)
 def no_limit(data, centres, max_iterations):
     return clustering.kmeans(data, centres, 1000)
 
 
-@kmeans.mistake("You can make one move more than `max_iterations`.")
+@kmeans.mistake("You can make one move more than `max_iterations`.", credit=0.5)
 def one_move_too_many(data, centres, max_iterations):
     return clustering.kmeans(data, centres, max_iterations + 1)
 
 
-@kmeans.mistake("You stop one move short of `max_iterations`.")
+@kmeans.mistake("You stop one move short of `max_iterations`.", credit=0.5)
 def one_move_too_few(data, centres, max_iterations):
     return clustering.kmeans(data, centres, max_iterations - 1)
 
 
 @kmeans.mistake(
     "When the limit stops the run, your assignments date from before the last move. "
-    "Which of the two steps should come last?"
+    "Which of the two steps should come last?",
+    credit=0.75,
 )
 def stale_assignments(data, centres, max_iterations):
     before, assignments = clustering.kmeans(data, centres, max_iterations - 1)
@@ -285,7 +316,7 @@ def centres_never_move(data, centres, max_iterations):
     return centres, clustering.assign(data, centres)
 
 
-@kmeans.mistake("Both results are right, but they come in the other order.")
+@kmeans.mistake("Both results are right, but they come in the other order.", credit=0.5)
 def swapped(data, centres, max_iterations):
     return clustering.kmeans(data, centres, max_iterations)[::-1]
 
@@ -337,27 +368,33 @@ def accuracy(assignments, labels):
     return np.mean(assignments == labels)
 
 
-@purity.mistake("You average the clusters' own purities. A large cluster should count for more.")
+@purity.mistake(
+    "You average the clusters' own purities. A large cluster should count for more.", credit=0.5
+)
 def clusters_count_alike(assignments, labels):
     return np.mean([tally.max() / tally.sum() for tally in tallies(assignments, labels)])
 
 
-@purity.mistake("You look for each label's commonest cluster. It is the other way round.")
+@purity.mistake(
+    "You look for each label's commonest cluster. It is the other way round.", credit=0.5
+)
 def roles_swapped(assignments, labels):
     return clustering.purity(labels, assignments)
 
 
-@purity.mistake("This is a number of examples. A share lies between 0 and 1.")
+@purity.mistake("This is a number of examples. A share lies between 0 and 1.", credit=0.5)
 def a_count(assignments, labels):
     return clustering.purity(assignments, labels) * len(labels)
 
 
-@purity.mistake("This is a percentage. A share lies between 0 and 1.")
+@purity.mistake("This is a percentage. A share lies between 0 and 1.", credit=0.5)
 def a_percentage(assignments, labels):
     return 100 * clustering.purity(assignments, labels)
 
 
-@purity.mistake("You add up the commonest labels themselves. How many examples carry each?")
+@purity.mistake(
+    "You add up the commonest labels themselves. How many examples carry each?", credit=0.5
+)
 def adds_the_labels(assignments, labels):
     return sum(tally.argmax() for tally in tallies(assignments, labels)) / len(labels)
 
@@ -368,18 +405,21 @@ def share_in(clusters, assignments, labels):
 
 
 @purity.mistake(
-    "Clusters from 10 up are left out. There are ten labels, but there can be more clusters."
+    "Clusters from 10 up are left out. There are ten labels, but there can be more clusters.",
+    credit=0.75,
 )
 def only_ten_clusters(assignments, labels):
     return share_in(range(10), assignments, labels)
 
 
-@purity.mistake("The last cluster is left out. Where does `range(n)` stop?")
+@purity.mistake("The last cluster is left out. Where does `range(n)` stop?", credit=0.5)
 def misses_the_last_cluster(assignments, labels):
     return share_in(range(assignments.max()), assignments, labels)
 
 
-@purity.mistake("An empty cluster has no commonest label. Which clusters should your loop visit?")
+@purity.mistake(
+    "An empty cluster has no commonest label. Which clusters should your loop visit?", credit=0.75
+)
 def fails_on_an_empty_cluster(assignments, labels):
     clusters = range(assignments.max() + 1)
     return sum(np.bincount(labels[assignments == j]).max() for j in clusters) / len(labels)

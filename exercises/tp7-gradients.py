@@ -36,13 +36,15 @@ def sigmoid(rng):
 
 
 @sigmoid.mistake(
-    "Your highest logit gets the lowest probability. Look at the sign in the exponent."
+    "Your highest logit gets the lowest probability. Look at the sign in the exponent.", credit=0.5
 )
 def decreasing(logits):
     return 1 / (1 + np.exp(logits))
 
 
-@sigmoid.mistake("Python divides before it adds. What exactly should be below the line?")
+@sigmoid.mistake(
+    "Python divides before it adds. What exactly should be below the line?", credit=0.5
+)
 def no_brackets(logits):
     return 1 / 1 + np.exp(-logits)
 
@@ -96,21 +98,23 @@ def nudges(point, h):
 
 
 @numerical_gradient.mistake(
-    "Your slopes are twice too large. How far apart are the two points that you compare?"
+    "Your slopes are twice too large. How far apart are the two points that you compare?",
+    credit=0.5,
 )
 def divides_by_h(f, point, h):
     return 2 * gradients.numerical_gradient(f, point, h)
 
 
 @numerical_gradient.mistake(
-    "`/ 2 * h` divides by 2, then multiplies by h. What should be below the line?"
+    "`/ 2 * h` divides by 2, then multiplies by h. What should be below the line?", credit=0.5
 )
 def multiplies_by_h(f, point, h):
     return gradients.numerical_gradient(f, point, h) * h**2
 
 
 @numerical_gradient.mistake(
-    "You nudge to one side only, which is less precise. Which two points does the formula use?"
+    "You nudge to one side only, which is less precise. Which two points does the formula use?",
+    credit=0.5,
 )
 def one_sided(f, point, h):
     return np.array([(f(point + nudge) - f(point)) / h for nudge in nudges(point, h)])
@@ -118,7 +122,8 @@ def one_sided(f, point, h):
 
 @numerical_gradient.mistake(
     "Your second point is the starting point itself. After a nudge of +h, where does a nudge of "
-    "-h on the same array lead?"
+    "-h on the same array lead?",
+    credit=0.5,
 )
 def nudges_back_to_the_start(f, point, h):
     return one_sided(f, point, h) / 2
@@ -126,7 +131,8 @@ def nudges_back_to_the_start(f, point, h):
 
 @numerical_gradient.mistake(
     "`point + h` moves every coordinate at once. Each slope needs one coordinate moved, and the "
-    "others left in place."
+    "others left in place.",
+    credit=0.25,
 )
 def nudges_all_at_once(f, point, h):
     return (f(point + h) - f(point - h)) / (2 * h)
@@ -142,14 +148,17 @@ def two_names_for_one_array(f, point, h):
 
 @numerical_gradient.mistake(
     "The first slope is right, but its nudge is still there when you measure the next. Start each "
-    "coordinate from the point as it was given."
+    "coordinate from the point as it was given.",
+    credit=0.5,
 )
 def nudges_pile_up(f, point, h):
     moved = np.tril(np.full((len(point), len(point)), h))
     return np.array([(f(point + nudge) - f(point - nudge)) / (2 * h) for nudge in moved])
 
 
-@numerical_gradient.mistake("Every slope has the wrong sign. Which value is taken from which?")
+@numerical_gradient.mistake(
+    "Every slope has the wrong sign. Which value is taken from which?", credit=0.5
+)
 def downhill(f, point, h):
     return -gradients.numerical_gradient(f, point, h)
 
@@ -206,32 +215,36 @@ def mse_gradient(rng):
     yield from logit_cases(rng)
 
 
-@mse_gradient.mistake(STOPS_AT_P)
+@mse_gradient.mistake(STOPS_AT_P, credit=0.5)
 def mse_stops_at_p(targets, logits):
     return 2 * (gradients.sigmoid(logits) - targets) / len(logits)
 
 
-@mse_gradient.mistake(UPHILL)
+@mse_gradient.mistake(UPHILL, credit=0.5)
 def mse_wrong_sign(targets, logits):
     return -gradients.mse_gradient(targets, logits)
 
 
-@mse_gradient.mistake(NO_MEAN)
+@mse_gradient.mistake(NO_MEAN, credit=0.5)
 def mse_of_a_sum(targets, logits):
     return len(logits) * gradients.mse_gradient(targets, logits)
 
 
-@mse_gradient.mistake("Your slopes are half what they should be. What is the derivative of u²?")
+@mse_gradient.mistake(
+    "Your slopes are half what they should be. What is the derivative of u²?", credit=0.5
+)
 def no_factor_two(targets, logits):
     return gradients.mse_gradient(targets, logits) / 2
 
 
-@mse_gradient.mistake(ONE_NUMBER)
+@mse_gradient.mistake(ONE_NUMBER, credit=0.5)
 def mse_added_up(targets, logits):
     return np.sum(gradients.mse_gradient(targets, logits))
 
 
-@mse_gradient.mistake("You use the logits as if they were probabilities. Which step comes first?")
+@mse_gradient.mistake(
+    "You use the logits as if they were probabilities. Which step comes first?", credit=0.5
+)
 def mse_without_sigmoid(targets, logits):
     return 2 * (logits - targets) * logits * (1 - logits) / len(logits)
 
@@ -256,35 +269,42 @@ def binary_cross_entropy(rng):
 
 @binary_cross_entropy.mistake(
     "An example whose target is 0 costs you nothing, however wrong it is. Each example has two "
-    "outcomes: where is the no?"
+    "outcomes: where is the no?",
+    credit=0.25,
 )
 def only_the_yeses(targets, p):
     return -np.mean(targets * np.log(p))
 
 
 @binary_cross_entropy.mistake(
-    "Your loss is negative. What sign has the logarithm of a probability?"
+    "Your loss is negative. What sign has the logarithm of a probability?", credit=0.5
 )
 def log_likelihood(targets, p):
     return -gradients.binary_cross_entropy(targets, p)
 
 
-@binary_cross_entropy.mistake("Right for one example, but your loss grows with their number.")
+@binary_cross_entropy.mistake(
+    "Right for one example, but your loss grows with their number.", credit=0.5
+)
 def total_not_mean(targets, p):
     return len(p) * gradients.binary_cross_entropy(targets, p)
 
 
-@binary_cross_entropy.mistake("This is in bits. Which logarithm does the formula use?")
+@binary_cross_entropy.mistake("This is in bits. Which logarithm does the formula use?", credit=0.5)
 def in_bits(targets, p):
     return gradients.binary_cross_entropy(targets, p) / np.log(2)
 
 
-@binary_cross_entropy.mistake("The minus sign reaches only your first term. Check your brackets.")
+@binary_cross_entropy.mistake(
+    "The minus sign reaches only your first term. Check your brackets.", credit=0.5
+)
 def minus_on_one_term(targets, p):
     return np.mean(-targets * np.log(p) + (1 - targets) * np.log(1 - p))
 
 
-@binary_cross_entropy.mistake("This function is given probabilities: they need no sigmoid.")
+@binary_cross_entropy.mistake(
+    "This function is given probabilities: they need no sigmoid.", credit=0.5
+)
 def sigmoid_again(targets, p):
     return gradients.binary_cross_entropy(targets, gradients.sigmoid(p))
 
@@ -296,39 +316,41 @@ def cross_entropy_gradient(rng):
     yield from logit_cases(rng)
 
 
-@cross_entropy_gradient.mistake(STOPS_AT_P)
+@cross_entropy_gradient.mistake(STOPS_AT_P, credit=0.5)
 def cross_entropy_stops_at_p(targets, logits):
     return gradients.cross_entropy_gradient(targets, logits) / sigmoid_slope(logits)
 
 
 @cross_entropy_gradient.mistake(
     "The sigmoid's slope is still in your result. What did it meet in the derivatives of the "
-    "logarithms?"
+    "logarithms?",
+    credit=0.5,
 )
 def sigmoid_slope_kept(targets, logits):
     return gradients.cross_entropy_gradient(targets, logits) * sigmoid_slope(logits)
 
 
-@cross_entropy_gradient.mistake(UPHILL)
+@cross_entropy_gradient.mistake(UPHILL, credit=0.5)
 def cross_entropy_wrong_sign(targets, logits):
     return -gradients.cross_entropy_gradient(targets, logits)
 
 
-@cross_entropy_gradient.mistake(NO_MEAN)
+@cross_entropy_gradient.mistake(NO_MEAN, credit=0.5)
 def cross_entropy_of_a_sum(targets, logits):
     return gradients.sigmoid(logits) - targets
 
 
 @cross_entropy_gradient.mistake(
     "Right where the target is 1, but not where it is 0. What is the derivative of ln(1 − p), "
-    "sign included?"
+    "sign included?",
+    credit=0.5,
 )
 def inner_sign_lost(targets, logits):
     p = gradients.sigmoid(logits)
     return -(targets * (1 - p) + (1 - targets) * p) / len(p)
 
 
-@cross_entropy_gradient.mistake(ONE_NUMBER)
+@cross_entropy_gradient.mistake(ONE_NUMBER, credit=0.5)
 def cross_entropy_added_up(targets, logits):
     return np.sum(gradients.cross_entropy_gradient(targets, logits))
 
@@ -364,13 +386,16 @@ def descent_step(rng):
     yield Case("a learning rate of 1", *examples(rng, 5, 2), 1.0)
 
 
-@descent_step.mistake("You climb the loss. The gradient points uphill: which way should you go?")
+@descent_step.mistake(
+    "You climb the loss. The gradient points uphill: which way should you go?", credit=0.5
+)
 def climbs(w, data, slopes, eta):
     return w + eta * slopes @ data
 
 
 @descent_step.mistake(
-    "Right for one example, too short a step for several. Any 1 / n is already in the slopes."
+    "Right for one example, too short a step for several. Any 1 / n is already in the slopes.",
+    credit=0.5,
 )
 def averages_again(w, data, slopes, eta):
     return w - eta * slopes @ data / len(data)
@@ -378,24 +403,30 @@ def averages_again(w, data, slopes, eta):
 
 @descent_step.mistake(
     "The sizes that meet at `@` must be equal: `data` is (n, d) and `slopes` is (n,). "
-    "In which order do the two n meet?"
+    "In which order do the two n meet?",
+    credit=0.5,
 )
 def wrong_order(w, data, slopes, eta):
     return w - eta * (data @ slopes)
 
 
-@descent_step.mistake("Your step is the same whatever the learning rate. Where is `eta`?")
+@descent_step.mistake(
+    "Your step is the same whatever the learning rate. Where is `eta`?", credit=0.5
+)
 def ignores_eta(w, data, slopes, eta):
     return w - slopes @ data
 
 
-@descent_step.mistake("This is the change in the weights. The contract asks for the new weights.")
+@descent_step.mistake(
+    "This is the change in the weights. The contract asks for the new weights.", credit=0.5
+)
 def only_the_change(w, data, slopes, eta):
     return -eta * slopes @ data
 
 
 @descent_step.mistake(
-    "Every weight moves by the same amount. How much does a weight act on an example's logit?"
+    "Every weight moves by the same amount. How much does a weight act on an example's logit?",
+    credit=0.25,
 )
 def ignores_the_inputs(w, data, slopes, eta):
     return w - eta * np.sum(slopes)
@@ -440,13 +471,14 @@ def overlap_and_total(targets, logits):
     return np.sum(targets * p), np.sum(targets) + np.sum(p)
 
 
-@dice_gradient.mistake(STOPS_AT_P)
+@dice_gradient.mistake(STOPS_AT_P, credit=0.5)
 def dice_stops_at_p(targets, logits):
     return gradients.dice_gradient(targets, logits) / sigmoid_slope(logits)
 
 
 @dice_gradient.mistake(
-    "Every slope has the wrong sign: this is the gradient of the Dice, and we lower the Dice loss."
+    "Every slope has the wrong sign: this is the gradient of the Dice, and we lower the Dice loss.",
+    credit=0.5,
 )
 def gradient_of_the_score(targets, logits):
     return -gradients.dice_gradient(targets, logits)
@@ -454,32 +486,40 @@ def gradient_of_the_score(targets, logits):
 
 @dice_gradient.mistake(
     "Your background pixels have no slope. Yet lighting one makes the total T grow: which term "
-    "is missing?"
+    "is missing?",
+    credit=0.25,
 )
 def total_held_constant(targets, logits):
     _, total = overlap_and_total(targets, logits)
     return -2 * targets / total * sigmoid_slope(logits)
 
 
-@dice_gradient.mistake("Your slopes are T times too large. What does the quotient rule divide by?")
+@dice_gradient.mistake(
+    "Your slopes are T times too large. What does the quotient rule divide by?", credit=0.5
+)
 def total_not_squared(targets, logits):
     _, total = overlap_and_total(targets, logits)
     return total * gradients.dice_gradient(targets, logits)
 
 
-@dice_gradient.mistake("Right for one pixel, too small for several. Is the Dice loss a mean?")
+@dice_gradient.mistake(
+    "Right for one pixel, too small for several. Is the Dice loss a mean?", credit=0.5
+)
 def divided_by_n(targets, logits):
     return gradients.dice_gradient(targets, logits) / len(logits)
 
 
-@dice_gradient.mistake("Your slopes are half what they should be. Look at the top of the Dice.")
+@dice_gradient.mistake(
+    "Your slopes are half what they should be. Look at the top of the Dice.", credit=0.5
+)
 def dice_without_its_two(targets, logits):
     return gradients.dice_gradient(targets, logits) / 2
 
 
 @dice_gradient.mistake(
     "Right for one pixel, but you treat each pixel as an image of its own. S and T are single "
-    "numbers, for the whole image."
+    "numbers, for the whole image.",
+    credit=0.25,
 )
 def pixel_by_pixel(targets, logits):
     p = gradients.sigmoid(logits)
