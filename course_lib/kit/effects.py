@@ -29,7 +29,7 @@ _CHANCY = _words("random secrets time datetime")
 _BUILTINS = {
     OUTSIDE: _words(
         "open input exec eval compile __import__ breakpoint help exit quit globals vars getattr"
-        " setattr delattr display get_ipython"
+        " setattr delattr locals display get_ipython"
     ),
     CHANCE: _words("id"),
 }
