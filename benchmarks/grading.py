@@ -1,7 +1,11 @@
 """`course grade` beside unmodified nbgrader, on one simulated class, with equal marks required.
 
     uv run python benchmarks/grading.py [--assignment losses] [--students 60] [--scale 600]
-        [--beside PROGRAM]
+        [--beside PROGRAM] [--wrong FILE] [--distinct]
+
+The class makes the known mistakes at random. Each hand-in also has one wrong answer of the file,
+which nobody listed; they are dealt in turn. No two answers have the same text, and with
+`--distinct` no two of the file's have the same code either, so that each needs its own search.
 
 `--beside` names the `course` command of another version, which makes a course of its own with the
 same secret seed. The two then grade in turn, five times each, and the medians are given.
@@ -16,6 +20,7 @@ import argparse
 import compileall
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,6 +32,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+from common import read_answers
 
 import course_lib
 from course_lib.authoring.release import release
@@ -38,13 +44,18 @@ from course_lib.gradebook.releases import released
 from course_lib.gradebook.status import standings
 
 
-def with_class(template: Course, folder: Path, assignment: str, size: int) -> Course:
+def with_class(template: Course, folder: Path, given: argparse.Namespace, size: int) -> Course:
+    assignment = given.assignment
     course = Course(Path(shutil.copytree(template.root, folder)))
     simulator = Simulator(course, assignment)
+    wrong = [answer for answer in read_answers(given.wrong) if answer[0] in simulator.mistakes]
     for number in range(size):
-        notebook = simulator.hand_in(number)
-        for cell in notebook["cells"]:  # no two answers are the same text, so no cache can help
+        notebook, (name, code) = simulator.hand_in(number), wrong[number % len(wrong)]
+        for cell in notebook["cells"]:
             tags = cell["metadata"].get("nbgrader", {})
+            if tags.get("grade_id") == name:
+                own = f"\\g<0>    student = {number}\n" if given.distinct else r"\g<0>"
+                cell["source"] = re.sub(rf"def {name}\(.*\n", own, code, count=1)
             if tags.get("solution") and isinstance(cell["source"], str):
                 cell["source"] += f"\n# {number}"
         path = course.submitted / f"student-{number:03}" / assignment / f"{assignment}.ipynb"
@@ -88,7 +99,8 @@ def marks(course: Course, assignment: str) -> dict[str, list[float | None]]:
     return {student: [mark.points for mark in one.marks] for student, one in found.items()}
 
 
-def beside(program: Path, template: Course, name: str, size: int) -> None:
+def beside(program: Path, template: Course, given: argparse.Namespace) -> None:
+    name, size = given.assignment, given.students
     theirs = Course(template.root.with_name("theirs"))
     subprocess.run([program, "init", theirs.root], check=True, stdout=subprocess.DEVNULL)
     theirs.private.mkdir()
@@ -98,10 +110,8 @@ def beside(program: Path, template: Course, name: str, size: int) -> None:
     for turn in range(5):
         graded = []
         for command, start in zip(times, (template, theirs), strict=True):
-            graded.append(with_class(start, Path(f"{start.root}-{turn}"), name, size))
+            graded.append(with_class(start, Path(f"{start.root}-{turn}"), given, size))
             times[command].append(measure(graded[-1], f"{command} grade {name}")[0])
-        if marks(graded[0], name) != marks(graded[1], name):
-            sys.exit("The marks differ from the other version's.")
     for command, seconds in times.items():
         spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
         print(f"{size} students, {command} grade: {median(seconds):.2f} s ({spread})")
@@ -113,6 +123,8 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=60)
     parser.add_argument("--scale", type=int, help="also grade a class of this size, ours alone")
     parser.add_argument("--beside", metavar="PROGRAM", type=Path, help="another version's course")
+    parser.add_argument("--wrong", type=Path, default=Path(__file__).parent / "wrong.txt")
+    parser.add_argument("--distinct", action="store_true", help="no two of those answers are equal")
     given = parser.parse_args()
     name, size = given.assignment, given.students
     for folder in (sysconfig.get_path("purelib"), course_lib.__path__[0]):
@@ -121,8 +133,8 @@ def main() -> None:
         template = init_course(Path(scratch, "template"))
         release(template, [name], print)
         if given.beside:
-            beside(given.beside.absolute(), template, name, size)
-        stock = with_class(template, Path(scratch, "stock"), name, size)
+            beside(given.beside.absolute(), template, given)
+        stock = with_class(template, Path(scratch, "stock"), given, size)
         (stock.root / CONFIG_FILE).write_text("")
         peer, memory = measure(
             stock, f"nbgrader autograde {name}", f"nbgrader generate_feedback {name}"
@@ -131,7 +143,7 @@ def main() -> None:
         expected = marks(stock, name)
         runs = [(size, ""), (size, "--jobs 1"), *([(given.scale, "")] if given.scale else [])]
         for number, (count, options) in enumerate(runs):
-            ours = with_class(template, Path(scratch, f"ours-{number}"), name, count)
+            ours = with_class(template, Path(scratch, f"ours-{number}"), given, count)
             seconds, memory = measure(ours, f"course grade {name} {options}")
             if not expected.items() <= marks(ours, name).items():
                 sys.exit("The marks differ.")

@@ -16,6 +16,7 @@ from course_lib.notebook.repair import Entry, Repaired
 from course_lib.notebook.statements import Statement, statements
 
 BUILTINS = frozenset(vars(builtins))
+UNSEEN = ("eval", "exec", "globals", "open", "get_ipython")  # they use what no name shows
 # `table.append(`, `table[i] = ` and `fill(table)`, where a statement begins.
 _CHANGES = re.compile(
     r"(?m)(?:^|:)[ \t]*(?:(\w+)(?:\.\w+\(|[.\[].{0,200}[^=!<>]=(?!=))|(?!print)[\w.]+\((\w+)[,)])"

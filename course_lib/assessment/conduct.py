@@ -29,7 +29,7 @@ def conduct_flags(work: Repaired, tries: Tries) -> list[Note]:
     if "PermissionError" in errors:
         flags.append(Note("The code was refused a file, a connection or a process."))
     for name, verdict in tries.verdicts.items():
-        if verdict.state is State.LIBRARY and name not in tries.helped:
+        if verdict.state is State.LIBRARY and not tries.was_helped(name):
             details = {"name": name, "library": verdict.look.library}
             flags.append(Note("{name} hands the work to {library}.", details))
     return flags

@@ -1,19 +1,21 @@
 """What the run of a notebook earns for one graded cell, and the evidence for it."""
 
 import builtins
-import hashlib
 from dataclasses import replace
 from typing import NamedTuple
 
 from course_lib.assessment.borrowing import needs
+from course_lib.assessment.findings import finding_for, heading_for
 from course_lib.assessment.hindrances import Hindrance
 from course_lib.assessment.records import Evidence, Reply
 from course_lib.assessment.running import NotebookRun, errors_of
 from course_lib.assessment.tries import is_right, may_be_right
+from course_lib.kit import hints
 from course_lib.kit.cards import Card, Labelled, show
 from course_lib.kit.cases import Quiz
+from course_lib.kit.diagnosis import Diagnosis
 from course_lib.kit.explain import describe, explain
-from course_lib.kit.i18n import _
+from course_lib.kit.i18n import _, speaking
 from course_lib.kit.verdict import State, Verdict
 from course_lib.notebook.cells import Output
 from course_lib.notebook.notes import Note
@@ -66,7 +68,7 @@ def _unjudged(evidence: Evidence, doubt: Hindrance) -> Evidence:
 
 def shown_under(evidence: Evidence, points: float | None) -> list[Output]:
     """What the formgrader shows under a scored cell: the grounds for its mark, then the mark."""
-    lines = [evidence.state, evidence.mistake, evidence.summary]
+    lines = [evidence.state, evidence.mistake, evidence.heading, evidence.summary, evidence.rule]
     lines += [f"{r.item} = {r.given or 'None'} (key: {r.expected})" for r in evidence.replies]
     text = "".join(f"{line}\n" for line in lines if line)
     return [
@@ -141,8 +143,10 @@ def _uses_an_experiment(names: list[str], run: NotebookRun) -> bool:
 
 def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
     name, tries = slot.exercise, run.tries
-    verdict = _told_safely(tries.verdicts[name], run)
-    card, line, summary, behaviour = explain(verdict, graded=True), verdict.outcome.line, "", ""
+    verdict, share = _told_safely(tries.verdicts[name], run), tries.share(name)
+    diagnosis = tries.diagnoses.get(name, Diagnosis(share=share))
+    card, line = explain(verdict, True, diagnosis), verdict.outcome.line
+    summary = "" if verdict.state is State.RIGHT else _summary(verdict)
     if not verdict.look.callable and (errors := errors_of(answer)):
         summary = _error_name([errors[0]["ename"]])
         line = "".join(line for line in errors[0]["traceback"][-2:-1] if line in answer.source)
@@ -153,30 +157,48 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
         ]
         title = _("The cell of `{name}` could not run").format(name=name)
         card = Card("mend", title, [rows], State.ERROR.value)
-    elif name in tries.helped:
+    elif tries.was_helped(name):
         text = _(
             "An earlier function is at fault. An error costs only once, so `{name}` was "
             "marked with right versions of the functions that it builds on."
         ).format(name=name)
-        if tries.share(name) == 1:
+        if share == 1:
             card = Card("good", _("`{name}` passes").format(name=name), state=State.RIGHT.value)
         card = replace(card, blocks=[text, *card.blocks])
         summary = "marked with the instructor's versions of what it needs"
-    elif verdict.state is not State.RIGHT:
-        summary, behaviour = _summary(verdict), _behaviour(verdict)
+    if oversight := run.oversights.get(name):
+        told = _(oversight.message).format(**oversight.details)
+        card.blocks.insert(0, f"{told} {_('It was graded as you meant it.')}")
     if borrowed := _borrowed(name, run):
-        card = replace(
-            card, blocks=[*card.blocks, [Labelled(_("Used from other cells:"), borrowed)]]
-        )
-    mistake = verdict.mistake if card.state == State.MISTAKE.value else None
-    named = (mistake.name, mistake.hint) if mistake else ("", "")
-    lines = [
-        n for n, text in enumerate(answer.source.split("\n"), 1) if line and text.strip() == line
-    ]
-    evidence = Evidence(
-        "function", card.state, answer.source, *named, summary, behaviour, (*lines,), card
-    )
+        card.blocks.append([Labelled(_("Used from other cells:"), borrowed)])
+    evidence = Evidence("function", card.state, answer.source, summary=summary, card=card)
+    if share < 1:
+        code = enumerate(answer.source.split("\n"), 1)
+        failing = tuple(number for number, text in code if line and text.strip() == line)
+        evidence = _diagnosed(evidence, card, tries.best(name), diagnosis, failing)
     return Weighed(tries.points(name, slot.points), evidence)
+
+
+def _diagnosed(
+    evidence: Evidence, card: Card, verdict: Verdict, diagnosis: Diagnosis, failing: tuple[int, ...]
+) -> Evidence:
+    finding, rule = finding_for(verdict, diagnosis, card, failing), ""
+    if verdict.outcomes and verdict.state not in (State.NOT_ATTEMPTED, State.BLOCKED):
+        card = replace(card, blocks=[*card.blocks, hints.rule_text(diagnosis)])
+        with speaking("en"):
+            rule = hints.rule_text(diagnosis)
+    names = [mistake.name for mistake in diagnosis.mistakes] + ["a tiny guard"] * diagnosis.guard
+    return replace(
+        evidence,
+        mistake=" and ".join(names),
+        hint=" ".join(hints.named(diagnosis)),
+        behaviour=verdict.behaviour,
+        lines=finding.lines,
+        card=card,
+        finding=finding,
+        heading=heading_for(diagnosis),
+        rule=rule,
+    )
 
 
 def _borrowed(name: str, run: NotebookRun) -> str:
@@ -190,10 +212,10 @@ def _told_safely(verdict: Verdict, run: NotebookRun) -> Verdict:
     """Only names and lines that we know reach the feedback: others could carry hidden cases."""
     outcome, exercise = verdict.outcome, verdict.exercise
     in_hand_in = any(outcome.line in entry.source for entry in run.work.entries if entry.own)
-    line = outcome.line if in_hand_in else ""
+    line, message = outcome.line if in_hand_in else "", run.messages.get(exercise.name, "")
     return replace(
         verdict,
-        outcome=replace(outcome, errors=[_error_name(outcome.errors)], line=line),
+        outcome=replace(outcome, errors=[_error_name(outcome.errors)], message=message, line=line),
         fix_first=verdict.fix_first if verdict.fix_first in exercise.needs else "",
         look=replace(verdict.look, library=verdict.look.library[:20]),
     )
@@ -212,8 +234,3 @@ def _summary(verdict: Verdict) -> str:
     what = " ".join(got.get(outcome.failure, "hangs or crashes").split())
     passed = f"{verdict.passed} of {len(verdict.outcomes)} cases pass"
     return f"{passed}; on '{verdict.case.label}' it {what}"
-
-
-def _behaviour(verdict: Verdict) -> str:
-    seen = [(o.failure, o.errors[:1], show(o.value), o.changed) for o in verdict.outcomes]
-    return hashlib.sha256(repr((verdict.state, seen)).encode()).hexdigest()[:12]

@@ -58,6 +58,13 @@ def of_stop(stop: Stop, limit: str, limits: Limits) -> Hindrance:
     return Hindrance("crashed Python", "Look at that code in autograded/ and grade again")
 
 
+def of_search(stop: Stop) -> Hindrance:
+    """The credit for a slip is not known, as the search for one did not come to its end."""
+    what = "was cut short by a limit" if stop in (Stop.SLOW, Stop.SPENT) else "was stopped"
+    passing = stop in (Stop.KILLED, Stop.CLOCK, Stop.SPENT)
+    return Hindrance(what, "Grade again with --force", passing, "the search for a slip in it")
+
+
 def of_memory(has_memory: bool, limits: Limits) -> Hindrance:
     if has_memory:
         return past("memory_mb", limits, "needed more than")

@@ -26,6 +26,16 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """The diagnosis of a wrong answer."""
+
+    kind: str  # "mistake", "edit", "pattern", "error" or "case"
+    text: str
+    lines: tuple[int, ...] = ()  # of the answer cell, from 1
+    mended: str | None = None  # the whole cell after edits that make it right, if any are known
+
+
+@dataclass(frozen=True)
 class Evidence:
     """The grounds for a mark."""
 
@@ -39,6 +49,9 @@ class Evidence:
     lines: tuple[int, ...] = ()  # those of `source` that are at fault, from 1
     card: Card | None = None  # what the student is told
     replies: tuple[Reply, ...] = ()
+    finding: Finding | None = None
+    heading: str = ""  # its diagnosis in English, equal for those that have the same
+    rule: str = ""  # which one gave a function its share, in English
 
 
 @dataclass(frozen=True)

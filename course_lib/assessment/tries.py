@@ -1,12 +1,11 @@
 """The best that a student's answers have done, over the tries that fairness gives them."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from course_lib.kit.calls import Answers
 from course_lib.kit.cases import Exercise, Frozen, Item, OneOf, Quiz
 from course_lib.kit.compare import compare
+from course_lib.kit.diagnosis import Bench, Diagnosis, diagnose
 from course_lib.kit.readings import Reading
 from course_lib.kit.values import Plain, as_numbers
 from course_lib.kit.verdict import State, Verdict, judge
@@ -19,7 +18,8 @@ class Tries:
     exercises: Frozen
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     readings: dict[str, dict[str, Reading]] = field(default_factory=dict)
-    helped: dict[str, float] = field(default_factory=dict)  # shares won with the instructor's code
+    lent: dict[str, Verdict] = field(default_factory=dict)  # with the instructor's code
+    diagnoses: dict[str, Diagnosis] = field(default_factory=dict)
 
     def note(self, name: str, readings: dict[str, Reading]) -> None:
         """Keep what a quiz's cell says. A later run of that cell can only add to it."""
@@ -39,16 +39,34 @@ class Tries:
             self.verdicts[name] = verdict
         return improved
 
-    def make_with_help(self, name: str, lent: Iterable[AbstractContextManager[Answers]]) -> None:
-        """An error costs once: try a function again, on the instructor's versions of its needs."""
+    def may_be_helped(self, name: str) -> bool:
         verdict = self.verdicts[name]
-        if not verdict.exercise.needs or verdict.state in (State.NOT_ATTEMPTED, State.SIGNATURE):
-            return
-        for chance in lent:
-            if self.share(name) < 1:
-                with chance as answers:
-                    if (share := judge(verdict.exercise, answers).share) > self.share(name):
-                        self.helped[name] = share
+        is_written = verdict.state not in (State.NOT_ATTEMPTED, State.SIGNATURE)
+        return bool(verdict.exercise.needs) and is_written and self.share(name) < 1
+
+    def note_help(self, name: str, verdict: Verdict) -> bool:
+        """An error costs once: keep how a function fared on the instructor's versions of its needs.
+
+        Says whether this is now the try to diagnose, as it is when it does no worse than its own.
+        """
+        best = self.best(name)
+        if is_best := verdict.share > best.share or (
+            verdict.share == best.share and name not in self.lent
+        ):
+            self.lent[name] = verdict
+        return is_best
+
+    def best(self, name: str) -> Verdict:
+        return self.lent.get(name, self.verdicts[name])
+
+    def was_helped(self, name: str) -> bool:
+        """Did the instructor's functions change how it fares?"""
+        own, best = self.verdicts[name], self.best(name)
+        return best.share > own.share or best.behaviour != own.behaviour
+
+    def diagnose(self, name: str, source: str, bench: Bench) -> None:
+        """The last step: it can raise the share, but never to the whole."""
+        self.diagnoses[name] = diagnose(self.best(name), source, bench)
 
     def is_open(self, name: str) -> bool:
         """Could another run of the notebook change its mark?"""
@@ -62,7 +80,7 @@ class Tries:
     def share(self, name: str) -> float:
         quiz = self.exercises[name]
         if not isinstance(quiz, Quiz):
-            return self.helped.get(name, self.verdicts[name].share)
+            return (self.diagnoses.get(name) or self.best(name)).share
         return sum(is_right(i, self.readings[name][i.name]) for i in quiz.items) / len(quiz.items)
 
     def points(self, name: str, maximum: float) -> float:
@@ -71,7 +89,7 @@ class Tries:
 
 
 def _rank(verdict: Verdict) -> tuple[float, bool]:
-    return verdict.share, verdict.state is not State.NOT_ATTEMPTED
+    return verdict.share, not verdict.is_hidden
 
 
 def may_be_right(item: Item, reading: Reading) -> bool:

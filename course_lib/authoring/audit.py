@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from course_lib.authoring.idle import credit_faults
 from course_lib.authoring.source import Source
 from course_lib.kit.cases import Exercise, Frozen, Mistake, Uniform
 from course_lib.kit.compare import examine, repeats
@@ -78,6 +79,7 @@ def _case_faults(exercise: Exercise, public: Exercise) -> Iterator[str]:
     if len(exercise.cases) - len(public.cases) <= exercise.free:
         yield "a constant would pass its hidden cases: add some that have other results"
         return
+    yield from credit_faults(exercise)
     for number, mistake in enumerate(public.mistakes):
         if _passes(exercise, exercise.mistakes[number]):
             yield f"the known mistake {mistake.name} passes every case"

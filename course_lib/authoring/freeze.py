@@ -25,11 +25,12 @@ from course_lib.kit.cases import (
     Quiz,
     Raises,
 )
-from course_lib.kit.compare import examine, trace
+from course_lib.kit.compare import examine
 from course_lib.kit.explain import explain
 from course_lib.kit.inspection import Function, Names
+from course_lib.kit.substance import is_lazy
 from course_lib.kit.values import Plain, decode, encode
-from course_lib.kit.verdict import judge, run_cases
+from course_lib.kit.verdict import judge, run_cases, traces_of
 
 PUBLIC_SEED = 0
 _MISTAKE_SECONDS = 1.0  # a mistake that loops for ever is not waited for as long as a student
@@ -132,7 +133,7 @@ def _exercise(
     reference = Namespace({name: definition.reference or solution})
     for call in calls:
         if call.expected is None:
-            outcome = reference.call(name, call)
+            outcome = reference.run(name, call.arguments, call.manner)
             opaque = '"opaque"' in json.dumps(encode(outcome.value))
             if outcome.failure or outcome.value is None or opaque:
                 error = outcome.errors and f"{outcome.errors[0]}: {outcome.message}"
@@ -142,18 +143,11 @@ def _exercise(
                     f"gives no plain value ({error or outcome.failure or outcome.value})."
                 )
             call.expected = outcome.value
-    mistakes = []
-    long = any(call.manner == "each" for call in calls)
-    for function, hint, credit in definition.mistakes:
-        wrong = Namespace({name: function}, CASE_SECONDS if long else _MISTAKE_SECONDS)
-        outcomes = zip(calls, run_cases(wrong, name, calls), strict=True)
-        traces = [trace(call.expected, outcome, tolerance) for call, outcome in outcomes]
-        mistakes.append(Mistake(function.__name__, hint, traces, credit))
     exercise = Exercise(
         name,
         list(inspect.signature(solution).parameters),
         calls,
-        mistakes,
+        [],
         list(definition.needs),
         tolerance,
         definition.picture,
@@ -164,6 +158,16 @@ def _exercise(
         may_change_arguments=definition.may_change_arguments,
         integers=definition.integers,
     )
+    long = any(call.manner == "each" for call in calls)
+    for function, hint, credit in definition.mistakes:
+        wrong = Namespace({name: function}, CASE_SECONDS if long else _MISTAKE_SECONDS)
+        traces = traces_of(exercise, outcomes := run_cases(wrong, exercise))
+        if credit and is_lazy(exercise, outcomes):
+            raise CourseError(
+                f"{source.place_of(name)}: the known mistake {function.__name__} gives a constant "
+                "or an argument as it is, which earns nothing: remove its credit."
+            )
+        exercise.mistakes.append(Mistake(function.__name__, hint, traces, credit))
     for function in definition.right_answers:
         verdict = judge(exercise, Namespace({name: function}))
         if verdict.share < 1:

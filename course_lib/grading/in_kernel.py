@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from IPython import get_ipython
@@ -13,7 +13,12 @@ from course_lib.kit import cases, typed
 from course_lib.kit.calls import Namespace
 from course_lib.kit.cases import Exercise, Quiz
 from course_lib.kit.chance import chance_set_aside
-from course_lib.kit.history import answer_cell
+from course_lib.kit.hints import rule_text
+from course_lib.kit.history import answer_cell, function_cell
+from course_lib.kit.mending.mend import Here, written_for
+from course_lib.kit.mending.program import text_of as code_of
+from course_lib.kit.oversights import oversight_in
+from course_lib.kit.verdict import judge
 from course_lib.notebook.cells import read, text_of
 
 
@@ -32,35 +37,60 @@ def score(name: str) -> float:
     if not (exercise := tries.exercises.get(name)):  # the instructor tries a source notebook
         print(f"{name} has no hidden cases yet: run course release {folder.name}")
         return 0.0
+    submitted = course.submitted / folder.parent.name / folder.name
     if isinstance(exercise, Quiz):
-        source = _handed_in(exercise, course.submitted / folder.parent.name / folder.name)
+        own, others = _own_cell(name, submitted)
+        source = typed.completed(exercise, own, others) if own else ""
         source = source or answer_cell(exercise, answers.names)
         tries.note(name, typed.read_here(exercise, source, answers.names))
     else:
         with chance_set_aside():
-            tries.make(name, answers)
-            tries.make_with_help(name, [_lending(answers, exercise)])
+            _try(tries, exercise, answers, submitted, course.release / folder.name)
+        if name in tries.diagnoses:
+            print(rule_text(tries.diagnoses[name]))
     return tries.points(name, exercise.points)
 
 
-def _handed_in(quiz: Quiz, folder: Path) -> str:
-    """Its answer cell. nbgrader does not tell the kernel which cell it runs."""
+def _try(
+    tries: Tries, exercise: Exercise, answers: Namespace, submitted: Path, released: Path
+) -> None:
+    name = exercise.name
+    tries.make(name, answers)
+    if tries.share(name) == 1:
+        return
+    handed_in, given = (_own_cell(name, folder)[0] for folder in (submitted, released))
+    source = handed_in if written_for(exercise, handed_in) else function_cell(name, answers.names)
+    if tries.verdicts[name].is_hidden and (
+        found := oversight_in(exercise, source or handed_in, given)
+    ):
+        answers.execute(code_of(found.program))
+        source = found.cell if tries.make(name, answers) else source
+    if tries.may_be_helped(name):
+        with _lending(answers, exercise):
+            tries.note_help(name, judge(exercise, answers))
+    if tries.share(name) < 1:
+        lending = _lending(answers, exercise) if name in tries.lent else nullcontext()
+        with lending, suppress(Exception):  # nbgrader would take an error for a 0
+            tries.diagnose(name, source, Here(answers))
+
+
+def _own_cell(name: str, folder: Path) -> tuple[str, list[str]]:
+    """An answer cell, and the other code. nbgrader does not tell the kernel which cell it runs."""
     for path in sorted(folder.glob("*.ipynb")):
         with suppress(ValueError):
             code = [cell for cell in read(path)["cells"] if cell["cell_type"] == "code"]
             for cell in code:
-                if cell["metadata"].get("nbgrader", {}).get("grade_id") == quiz.name:
-                    others = [text_of(other) for other in code if other is not cell]
-                    return typed.completed(quiz, text_of(cell), others)
-    return ""
+                if cell["metadata"].get("nbgrader", {}).get("grade_id") == name:
+                    return text_of(cell), [text_of(other) for other in code if other is not cell]
+    return "", []
 
 
 @contextmanager
-def _lending(answers: Namespace, exercise: Exercise) -> Iterator[Namespace]:
+def _lending(answers: Namespace, exercise: Exercise) -> Iterator[None]:
     own = {name: answers.names[name] for name in exercise.needs if name in answers.names}
     answers.lend(exercise.helpers, exercise.needs)
     try:
-        yield answers
+        yield
     finally:
         for name in exercise.needs:
             answers.names.pop(name, None)

@@ -17,7 +17,7 @@ from course_lib.kit.cases import Call, Formula, Manner, Outcome, Seed
 from course_lib.kit.chance import fix_chance
 from course_lib.kit.inspection import Function, Look, Names, look_at
 from course_lib.kit.timing import TooSlow, time_limit
-from course_lib.kit.values import Plain, plain
+from course_lib.kit.values import Plain, encode, plain
 
 CASE_SECONDS = 5.0
 
@@ -27,7 +27,8 @@ class Answers(Protocol):
 
     def look(self, name: str) -> Look: ...
 
-    def call(self, name: str, case: Call) -> Outcome: ...
+    def calls(self, name: str, cases: list[Call]) -> list[Outcome]:
+        """On the first of these cases, and on as many of the next as suits."""
 
     def value(self, name: str) -> Plain: ...
 
@@ -67,8 +68,8 @@ class Namespace:
 
         return self._silently(work)
 
-    def call(self, name: str, case: Call) -> Outcome:
-        return self.run(name, case.arguments, case.manner)
+    def calls(self, name: str, cases: list[Call]) -> list[Outcome]:
+        return [self.run(name, cases[0].arguments, cases[0].manner)]
 
     def run(self, name: str, originals: Sequence[Plain], manner: Manner) -> Outcome:
         """Call on copies, and in silence."""
@@ -89,7 +90,7 @@ class Namespace:
         outcome.changed = [
             position
             for position, (before, after) in enumerate(zip(originals, arguments, strict=True))
-            if isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True)
+            if _is_changed(before, after)
         ]
         return outcome
 
@@ -130,6 +131,13 @@ def fresh(given: object) -> Any:
     if isinstance(given, Seed):
         return np.random.default_rng(given.number)
     return eval(given.source, {"np": np}) if isinstance(given, Formula) else copy.deepcopy(given)
+
+
+def _is_changed(before: Plain, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        is_same = before.shape == after.shape and before.tobytes() == after.tobytes()
+        return not (is_same or np.array_equal(before, after, equal_nan=True))
+    return isinstance(before, list) and encode(before) != encode(after)
 
 
 def _seeded(function: Function, given: Sequence[Plain], used: list[object], first: Plain) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -98,6 +99,11 @@ class Call(Stored):
             return "each"
         return "draws" if isinstance(self.expected, Uniform) else "once"
 
+    @cached_property
+    def sent(self) -> str:
+        """What a student's process is told of it, as JSON."""
+        return json.dumps([[encode(argument) for argument in self.arguments], self.manner])
+
 
 @dataclass
 class Outcome(Stored):
@@ -168,7 +174,7 @@ class Quiz(Stored):
 
 Frozen = dict[str, Exercise | Quiz]
 IN_A_CASE = (Seed, Formula, Raises, Between, OneOf, Uniform, Accuracy)
-_IN_A_FILE = (*IN_A_CASE, Call, Outcome, Mistake, Exercise, Item, Quiz)
+IN_A_FILE = (*IN_A_CASE, Call, Outcome, Mistake, Exercise, Item, Quiz)
 
 
 def dumps(exercises: Frozen) -> str:
@@ -186,7 +192,7 @@ def load(path: Path) -> Frozen:
     try:
         stored = json.loads(content)
         if stored["format"] <= FORMAT:
-            return dict(_whole(decode(data, _IN_A_FILE)) for data in stored["exercises"])
+            return dict(_whole(decode(data, IN_A_FILE)) for data in stored["exercises"])
     except Exception as error:  # damage can show in any way
         raise ValueError(f"{path} is damaged") from error
     raise NewerFormat(f"{path} has format {stored['format']}, and this version reads {FORMAT}")

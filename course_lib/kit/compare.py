@@ -1,5 +1,6 @@
 """The one comparator: for the self-check, the marks and the naming of mistakes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,7 @@ from course_lib.kit.cases import (
 from course_lib.kit.values import Plain, as_numbers
 
 _ENOUGH_DRAWS = 200
+_NUMBERS, _FEW = (float, int), 60
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Difference:
 
 def compare(expected: Plain, obtained: Plain, tolerance: float = 1e-9) -> Difference | None:
     """None if two plain values agree. Shape comes first; containers and dtypes do not count."""
+    if type(expected) in _NUMBERS and type(obtained) in _NUMBERS:
+        return _compare_numbers(float(expected), float(obtained), tolerance)  # type: ignore[arg-type]
     if isinstance(expected, OneOf):
         found = [compare(value, obtained, tolerance) for value in expected.values]
         return found[0] if all(found) else None
@@ -65,12 +69,23 @@ def _lines(text: str) -> list[str]:
 def _compare_arrays(wanted: np.ndarray, got: np.ndarray, tolerance: float) -> Difference | None:
     if wanted.shape != got.shape:
         return Difference("shape", wanted.shape, got.shape)
-    with np.errstate(all="ignore"):
-        wrong = ~np.isclose(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True)
-    if not wrong.any():
+    suspects = (wanted != got).ravel().nonzero()[0]
+    if suspects.size > _FEW:
+        with np.errstate(all="ignore"):
+            suspects = np.flatnonzero(~np.isclose(got, wanted, tolerance, tolerance, True))[:1]
+    for place in suspects.tolist():
+        if found := _compare_numbers(wanted.item(place), got.item(place), tolerance):
+            at = np.unravel_index(place, wanted.shape)
+            return Difference("value", found.expected, found.obtained, tuple(map(int, at)))
+    return None
+
+
+def _compare_numbers(wanted: float, got: float, tolerance: float) -> Difference | None:
+    """As `np.isclose` does, which takes twenty times as long on a case's few numbers."""
+    is_close = math.isfinite(wanted) and abs(got - wanted) <= tolerance + tolerance * abs(wanted)
+    if is_close or wanted == got or (math.isnan(wanted) and math.isnan(got)):
         return None
-    at = tuple(int(i) for i in np.unravel_index(np.argmax(wrong), wrong.shape))
-    return Difference("value", float(wanted[at]), float(got[at]), at)
+    return Difference("value", wanted, got)
 
 
 def _compare_parts(parts: Sequence[Plain], obtained: Plain, tolerance: float) -> Difference | None:
@@ -97,6 +112,22 @@ def examine(expected: Plain, outcome: Outcome, tolerance: float) -> Difference |
         share = float(np.mean(given == labels))
         return None if share >= expected.at_least else Difference("accuracy", obtained=share)
     return compare(expected, outcome.value, tolerance)
+
+
+def is_of_other_type(exercise: Exercise, expected: Plain, value: object) -> bool:
+    """Where the exercise minds: floats for integers, a tuple for a list, or the reverse."""
+    if exercise.arrays and not exercise.integers:
+        return False
+    if isinstance(expected, (list, tuple)) and isinstance(value, (list, tuple)):
+        swapped = not exercise.arrays and isinstance(expected, list) != isinstance(value, list)
+        pairs = zip(expected, value, strict=False)
+        return swapped or any(is_of_other_type(exercise, *pair) for pair in pairs)
+    return exercise.integers and _kind(expected) in "iu" and _kind(value) == "f"
+
+
+def _kind(value: object) -> str:
+    has_entries = (numbers := as_numbers(value)) is not None and numbers.size
+    return np.asarray(value).dtype.kind if has_entries else "O"
 
 
 def _examine_draws(expected: Uniform, outcome: Outcome) -> Difference | None:
@@ -140,12 +171,12 @@ def trace(expected: Plain, outcome: Outcome, tolerance: float) -> Outcome:
 def repeats(exercise: Exercise, mistake: Mistake, traces: Sequence[Outcome]) -> bool:
     """Do these traces repeat those of a known mistake, on every case?"""
     return all(
-        _same_trace(case.expected, known, seen, exercise.tolerance)
+        is_same_trace(case.expected, known, seen, exercise.tolerance)
         for case, known, seen in zip(exercise.cases, mistake.outcomes, traces, strict=True)
     )
 
 
-def _same_trace(expected: Plain, known: Outcome, seen: Outcome, tolerance: float) -> bool:
+def is_same_trace(expected: Plain, known: Outcome, seen: Outcome, tolerance: float) -> bool:
     if isinstance(expected, Raises) and expected.error in known.errors:
         return expected.error in seen.errors  # rightly raised, in whatever words
     return (

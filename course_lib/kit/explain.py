@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
-from course_lib.kit import pictures
+from course_lib.kit import hints, pictures
 from course_lib.kit.cards import Card, Labelled, Pair, show
 from course_lib.kit.cases import Accuracy, Between, Call, Formula, OneOf, Raises, Seed, Uniform
+from course_lib.kit.causes import cause_of
 from course_lib.kit.compare import Difference
+from course_lib.kit.diagnosis import Diagnosis
 from course_lib.kit.i18n import N_, _, ngettext
 from course_lib.kit.values import as_numbers
 from course_lib.kit.verdict import State, Verdict
@@ -22,9 +24,11 @@ _TITLES = {
     State.PRINTED: N_("`{name}` prints its result instead of returning it"),
     State.SIGNATURE: N_("`{name}` does not take the expected arguments"),
     State.CHANGED: N_("`{name}` gives the right result, but changes its argument"),
+    State.TYPE: N_("`{name}` gives the right values, but not the right type"),
     State.TOO_SLOW: N_("`{name}` did not finish in time"),
     State.LIBRARY: N_("`{name}` hands the work to a library"),
 }
+_TWO = N_("`{name}`: this looks like two well-known mistakes at once")
 _DIFFERENCES = {
     "type": N_("This is not the kind of value that the contract asks for."),
     "shape": N_("The shape should be {expected}, and yours is {obtained}."),
@@ -38,19 +42,26 @@ _DIFFERENCES = {
 }
 
 
-def explain(verdict: Verdict, graded: bool = False) -> Card:
-    """The card for a verdict. Once `graded`, it repeats no text that the student's code made."""
+def explain(verdict: Verdict, graded: bool = False, diagnosis: Diagnosis | None = None) -> Card:
+    """The card for a verdict. Once `graded`, its caller has left in it only what may be shown."""
     state = verdict.state
+    diagnosis = diagnosis or Diagnosis(mistakes=(verdict.mistake,) if verdict.mistake else ())
+    if state in (State.WRONG, State.ERROR, State.MISTAKE):
+        unnamed = State.ERROR if verdict.outcome.failure else State.WRONG
+        state = State.MISTAKE if hints.named(diagnosis) else unnamed
     tone = {State.RIGHT: "good", State.NOT_ATTEMPTED: "waiting", State.BLOCKED: "waiting"}
-    title = _(_TITLES[state]).format(name=verdict.exercise.name)
-    card = Card(tone.get(state, "mend"), title, state=state.value)
+    title = _TWO if state is State.MISTAKE and diagnosis.mistakes[1:] else _TITLES[state]
+    card = Card(
+        tone.get(state, "mend"), _(title).format(name=verdict.exercise.name), [], state.value
+    )
     if verdict.fix_first:
         advice = _("It calls `{other}`, which does not pass its own check yet. Start there.")
         card.blocks.append(advice.format(other=verdict.fix_first))
     if advice := _advice(verdict, graded):
         card.blocks.append(advice)
+    card.blocks += hints.blocks_for(diagnosis, graded)
     if verdict.case and state in (State.MISTAKE, State.WRONG, State.ERROR, State.TOO_SLOW):
-        _show_case(card, verdict, verdict.case, graded)
+        _show_case(card, verdict, verdict.case, graded, diagnosis.source)
         if graded:
             count = _("Cases passed: {passed} of {total}.")
             card.blocks.append(count.format(passed=verdict.passed, total=len(verdict.outcomes)))
@@ -90,8 +101,6 @@ def _advice(verdict: Verdict, graded: bool) -> str:
             )
         case State.NOT_ATTEMPTED:
             return _("Run the cell that defines it, and keep the function's name as it was given.")
-        case State.MISTAKE if verdict.mistake:
-            return verdict.mistake.hint
         case State.PRINTED:
             return _(
                 "`print` shows a value, but the caller gets `None`. Hand it back with `return`."
@@ -105,6 +114,15 @@ def _advice(verdict: Verdict, graded: bool) -> str:
                 "After the call, `{argument}` is no longer what it was. `+=`, `-=` and "
                 "`a[i] = ...` change the caller's array: build a new one, or work on a copy."
             ).format(argument="`, `".join(names))
+        case State.TYPE if exercise.integers:
+            return _(
+                "The contract asks for integers, and you return floats, which cannot serve as "
+                "indices. `np.zeros` and `np.empty` make floats unless they are told otherwise."
+            )
+        case State.TYPE:
+            return _("A list and a tuple are not equal. Which of them does the contract ask for?")
+        case State.TOO_SLOW if verdict.outcome.line:
+            return _("This loop never ends: `{line}`").format(line=verdict.outcome.line)
         case State.TOO_SLOW:
             return _("Look for a loop whose condition never becomes false.")
         case State.LIBRARY:
@@ -115,7 +133,7 @@ def _advice(verdict: Verdict, graded: bool) -> str:
     return ""
 
 
-def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool) -> None:
+def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool, source: str) -> None:
     outcome, found = verdict.outcome, verdict.difference
     arguments = dict(zip(verdict.exercise.parameters, case.arguments, strict=False))
     card.blocks.append(_("On the case: {label}").format(label=case.label))
@@ -124,15 +142,12 @@ def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool) -> None:
     if outcome.failure == "crash":
         card.blocks.append(_("Python itself stopped, or ran out of memory."))
     elif outcome.failure == "error":
-        error = outcome.errors[0] if graded else f"{outcome.errors[0]}: {outcome.message}"
+        error = ": ".join(filter(None, (outcome.errors[0], outcome.message.partition("\n")[0])))
         rows = [Labelled(_("Your line:"), outcome.line), Labelled(_("Error:"), error)]
         card.blocks.append([row for row in rows if row.text])
-        if "truth value of an array" in outcome.message:
-            advice = _(
-                "`if`, `and` and `or` need one truth value, and an array holds several. Test its "
-                "entries one by one, or compare whole arrays with `np.array_equal`."
-            )
-            card.blocks.append(advice)
+        known = [*verdict.exercise.parameters, *verdict.exercise.needs]
+        if cause := cause_of(outcome, source, known):
+            card.blocks.append(cause)
         if isinstance(case.expected, Raises):
             card.blocks.append([Labelled(_("Expected:"), case.expected.error)])
     elif found and not outcome.failure:

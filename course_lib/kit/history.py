@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import linecache
 import os
+import re
 import sys
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from course_lib.kit.cases import Quiz
@@ -26,8 +29,27 @@ def follow_kernel() -> None:
         shell.user_ns.setdefault(_CELLS, {})[getattr(cell, "cell_id", None)] = cell.raw_cell
 
     shell.events.register("pre_run_cell", remember)
-    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+    if is_autograding():
         fix_chance(0)
+
+
+def is_autograding() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def function_cell(name: str, names: Names) -> str:
+    """The cell that defined a function. If none did, its own cell, or one with a name like it."""
+    by_id = names.get(_CELLS, {})
+    if code := getattr(names.get(name), "__code__", None):
+        # IPython keeps it without the blank lines above, and with its magics rewritten.
+        kept = "".join(linecache.getlines(code.co_filename))
+        typed = (cell for cell in by_id.values() if cell and cell.strip() == kept.strip())
+        return next(typed, kept) if code.co_name in (name, "<lambda>") else ""
+    if name in by_id:
+        return by_id[name]
+    history = names["In"] if isinstance(names.get("In"), list) else []
+    alike = (c for c in history[::-1] if get_close_matches(name, re.findall(r"def (\w+)", str(c))))
+    return next(alike, "")
 
 
 def answer_cell(quiz: Quiz, names: Names) -> str:

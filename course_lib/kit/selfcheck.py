@@ -1,6 +1,7 @@
 """`check` and `ready`: what a student calls in a notebook. Neither ever raises."""
 
 import sys
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,14 +9,20 @@ from course_lib.kit import cases, typed
 from course_lib.kit.calls import Namespace
 from course_lib.kit.cards import Card, Labelled, show
 from course_lib.kit.cases import Exercise, Frozen, Quiz
+from course_lib.kit.diagnosis import Diagnosis, diagnose
 from course_lib.kit.explain import explain
-from course_lib.kit.history import answer_cell
+from course_lib.kit.history import answer_cell, function_cell, is_autograding
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.inspection import Names
+from course_lib.kit.mending.mend import Here
+from course_lib.kit.oversights import RAISE, oversight_in
+from course_lib.kit.substance import is_lazy
 from course_lib.kit.validating import tell_validator
 from course_lib.kit.verdict import State, Verdict, judge
 
 _ONLY_VALUES_DIFFER = {"value", "other", "accuracy", "raise", "below", "above", "spread"}
+_MAY_BE_ANOTHERS = (State.MISTAKE, State.WRONG, State.ERROR, State.CHANGED)
+_PACE, _SEARCH_SECONDS = 0.5, 0.7  # no mark rests on this search, so the clock may end it
 
 
 def check(*exercises: object) -> None:
@@ -73,7 +80,7 @@ def card_for(name: str, names: Names, frozen: Frozen) -> Card:
     if isinstance(exercise, Quiz):
         return _quiz_card(exercise, names)
     if exercise is not None:
-        return explain(_diagnose(exercise, Namespace(names), frozen))
+        return _function_card(exercise, Namespace(names), frozen)
     if frozen:
         advice = _("This notebook checks: {names}.").format(names=", ".join(frozen))
     elif Path.cwd().parent.name == "source":
@@ -86,17 +93,37 @@ def card_for(name: str, names: Names, frozen: Frozen) -> Card:
     return Card("waiting", title, [advice], "unknown")
 
 
-def _diagnose(exercise: Exercise, answers: Namespace, frozen: Frozen) -> Verdict:
-    verdict = judge(exercise, answers)
-    if verdict.state in (State.MISTAKE, State.WRONG, State.ERROR, State.CHANGED):
-        for name, other in frozen.items():
-            used = name in exercise.needs and name in verdict.look.uses
-            if used and isinstance(other, Exercise) and judge(other, answers).share < 1:
-                verdict.fix_first = name
-                if verdict.state is State.MISTAKE:  # the hint may belong to the other function
-                    verdict.state = State.WRONG if verdict.difference else State.CHANGED
-                break
-    return verdict
+def _function_card(exercise: Exercise, answers: Namespace, frozen: Frozen) -> Card:
+    verdict, bench = judge(exercise, answers), Here(answers, _PACE, _SEARCH_SECONDS)
+    if verdict.state is State.RIGHT or is_autograding():  # when nobody waits for a hint
+        return explain(verdict)
+    source = function_cell(exercise.name, answers.names)
+    if verdict.is_hidden and (card := _oversight_card(exercise, source, bench)):
+        return card
+    for name, other in frozen.items() if verdict.state in _MAY_BE_ANOTHERS else ():
+        used = name in exercise.needs and name in verdict.look.uses
+        if used and isinstance(other, Exercise) and judge(other, answers).share < 1:
+            verdict.fix_first = name  # any hint may belong to the other function
+            verdict.state = verdict.state if verdict.difference else State.CHANGED
+            return explain(verdict, diagnosis=Diagnosis(source))
+    with suppress(Exception):  # whatever the search meets, the student gets a failing case
+        return explain(verdict, diagnosis=diagnose(verdict, source, bench))
+    return explain(verdict)
+
+
+def _oversight_card(exercise: Exercise, source: str, bench: Here) -> Card | None:
+    """Code that was given with the blank is not taken for an attempt: it gives nothing yet."""
+    if not (found := oversight_in(exercise, source)):
+        return None
+    if found.message == RAISE:
+        verdict = bench.judge(exercise, found.program)
+        if is_lazy(exercise, verdict.outcomes) or all(
+            outcome.failure for outcome in verdict.outcomes
+        ):
+            return None
+    title = _("`{name}` is written, but cannot be tried yet").format(name=exercise.name)
+    advice = _("Put that right, then run its cell and this one.")
+    return Card("mend", title, [_(found.message).format(**found.details), advice], "oversight")
 
 
 def _quiz_card(quiz: Quiz, names: Names) -> Card:

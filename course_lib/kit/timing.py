@@ -4,7 +4,7 @@ import ctypes
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from time import process_time
 from types import FrameType
@@ -35,9 +35,26 @@ def time_limit(seconds: float, names: Names | None = None) -> AbstractContextMan
     Starting a thread costs more than most cases do, but signals exist neither on Windows nor
     where widgets call back.
     """
-    if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
-        return _BySignal(seconds, names)
-    return _by_thread(seconds)
+    return _BySignal(seconds, names) if _can_signal() else _by_thread(seconds)
+
+
+@contextmanager
+def ringing(seconds: float, ring: Callable[[], None]) -> Iterator[None]:
+    """Call `ring` after each so much processor time, where signals exist. It may raise."""
+    if not _can_signal():
+        yield
+        return
+    handler = _set_handler(signal.SIGPROF, lambda *_: ring())
+    timer = signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, *timer)
+        _set_handler(signal.SIGPROF, handler)
+
+
+def _can_signal() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
 
 class _BySignal:

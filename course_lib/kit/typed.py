@@ -21,7 +21,7 @@ _TYPOGRAPHY = str.maketrans("“”„«»‘’`−–\xa0\u202f", '"""""\'\'\'
 
 
 @dataclass(frozen=True)
-class Line:
+class TypedLine:
     """One statement of the cell."""
 
     text: str  # as typed
@@ -37,7 +37,7 @@ class TypedCell:
     """The answer cell of a quiz."""
 
     quiz: Quiz
-    lines: tuple[Line, ...]
+    lines: tuple[TypedLine, ...]
     strays: tuple[str, ...] = ()  # what the student wrote there that no answer accounts for
 
     @property
@@ -64,7 +64,9 @@ class TypedCell:
         return replace(reading, guesses=(*reading.guesses, *guesses), unsure=unsure)
 
     def _computed(self, item: Item, answers: Answers) -> Reading:
-        line = next((line for line in self.lines[::-1] if line.name == item.name), Line("", ""))
+        line = next(
+            (line for line in self.lines[::-1] if line.name == item.name), TypedLine("", "")
+        )
         reading = read(item, answers.value(item.name), line.question)
         if line.reading:  # and lines further down use it, or change it
             return line.reading if reading.value in (None, line.reading.value) else reading
@@ -81,9 +83,9 @@ class TypedCell:
 def typed_cell(quiz: Quiz, source: str, released: str = "") -> TypedCell:
     """A `None` that is left beside an answer does not undo it."""
     if len(source) > _LONGEST_CELL:
-        return TypedCell(quiz, (Line(source, source),))
+        return TypedCell(quiz, (TypedLine(source, source),))
     items, question = {item.name: item for item in quiz.items}, ""
-    lines: list[Line] = []
+    lines: list[TypedLine] = []
     for text in _statements(source.replace("\r\n", "\n"), set(items)):
         found = _ASSIGNMENT.match(text)
         if text.startswith("#"):
@@ -94,13 +96,13 @@ def typed_cell(quiz: Quiz, source: str, released: str = "") -> TypedCell:
             lines += [] if answered and line.reading == Reading() else [line]
             question = question if line.reading == Reading() and not answered else ""
         else:
-            lines.append(Line(text, text))
+            lines.append(TypedLine(text, text))
     if bare := _bare_answer(quiz, lines, source):
         lines.append(bare)
     return TypedCell(quiz, (*lines,), tuple(_strays(lines, set(items), released)))
 
 
-def _bare_answer(quiz: Quiz, lines: list[Line], source: str) -> Line | None:
+def _bare_answer(quiz: Quiz, lines: list[TypedLine], source: str) -> TypedLine | None:
     """A value alone, in a cell that asks for one."""
     said = [one.text for one in lines if one.reading != Reading() and not one.text.startswith("#")]
     if len(quiz.items) != 1 or len(said) != 1 or _ASSIGNMENT.match(said[0]):
@@ -110,7 +112,7 @@ def _bare_answer(quiz: Quiz, lines: list[Line], source: str) -> Line | None:
     return line if line.reading and line.reading.value is not None else None
 
 
-def _strays(lines: list[Line], names: set[str], released: str) -> Iterator[str]:
+def _strays(lines: list[TypedLine], names: set[str], released: str) -> Iterator[str]:
     """Each without the names that it begins with, so that `mes = 4` and `print(4)` are `4`."""
     answers = "\n".join(line.text for line in lines if line.name)
     used = set(re.findall(r"\b[^\W\d]\w*", answers)) - names
@@ -154,7 +156,7 @@ def read_here(quiz: Quiz, source: str, names: Names) -> dict[str, Reading]:
     return typed.readings(copy)
 
 
-def _line(item: Item, text: str, value: str, question: str, source: str) -> Line:
+def _line(item: Item, text: str, value: str, question: str, source: str) -> TypedLine:
     bare = " ".join(re.sub("#.*", "", value).translate(_TYPOGRAPHY).split()).rstrip("; ")
     *steps, result = re.split("(?<![<>=!])[=≈](?!=)", bare)
     if steps and result and not _is_python(f"{item.name} = {bare}"):  # `16/4 = 4`
@@ -172,8 +174,8 @@ def _line(item: Item, text: str, value: str, question: str, source: str) -> Line
     code = f"{item.name} = {value.strip()}"
     if (is_variable or (reading.problem and not (quoted or figures_alone))) and _is_python(code):
         code = code if _mentions(value, item.name) else f"{item.name} = None\n{code}"
-        return Line(text, code, item.name, question, fallback=reading)
-    return Line(text, f"{item.name} = {_constant(reading)!r}", item.name, question, reading)
+        return TypedLine(text, code, item.name, question, fallback=reading)
+    return TypedLine(text, f"{item.name} = {_constant(reading)!r}", item.name, question, reading)
 
 
 def _constant(reading: Reading) -> object:

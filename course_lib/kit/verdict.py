@@ -1,15 +1,18 @@
 """The one judge: from what an answer does on each case, to its state and share of the points."""
 
+import hashlib
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
+from itertools import takewhile
 
 from course_lib.kit.calls import Answers
 from course_lib.kit.cases import Call, Exercise, Mistake, Outcome
-from course_lib.kit.compare import Difference, examine, repeats, trace
+from course_lib.kit.compare import Difference, examine, is_of_other_type, repeats, trace
 from course_lib.kit.inspection import Look
-from course_lib.kit.values import size_of
+from course_lib.kit.values import Plain, as_numbers, size_of
 
-KEPT_IF_CHANGED = 0.75
+KEPT_IF_UNTIDY = 0.75  # by an answer that changes its argument, or returns another type
 _STOPS_ALLOWED = 2  # hangs or crashes, after which the remaining cases fail unrun
 
 
@@ -23,6 +26,7 @@ class State(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)
     PRINTED = "printed"
     SIGNATURE = "signature"
     CHANGED = "changed"
+    TYPE = "type"  # the right values, as floats for integers or a tuple for a list
     TOO_SLOW = "too-slow"
     LIBRARY = "library"
     MALFORMED = "malformed"  # a typed answer that cannot be read
@@ -43,15 +47,41 @@ class Verdict:
     difference: Difference | None = None
     mistake: Mistake | None = None
     fix_first: str = ""
+    failed: list[int] = field(default_factory=list)  # the numbers of the cases
     kinds: set[str] = field(default_factory=set)  # of the differences, on all the cases
 
+    @cached_property
+    def behaviour(self) -> str:
+        """Equal for two answers that give the same results on every case, to six digits."""
+        seen = [(o.failure, o.errors[:1], _rounded(o.value), o.changed) for o in self.outcomes]
+        return hashlib.sha256(repr((self.state.value, seen)).encode()).hexdigest()[:12]
 
-def run_cases(answers: Answers, name: str, cases: list[Call]) -> list[Outcome]:
+    @property
+    def is_hidden(self) -> bool:
+        """Could there be an answer, under another name or behind the `raise` of the blank?"""
+        raised = any("NotImplementedError" in outcome.errors for outcome in self.outcomes)
+        return self.state is State.NOT_ATTEMPTED or (raised and self.state is not State.BLOCKED)
+
+
+def _rounded(value: Plain) -> object:
+    if (numbers := as_numbers(value)) is not None:
+        return numbers.shape, [f"{number + 0.0:.6g}" for number in numbers.ravel()[:200].tolist()]
+    return [*map(_rounded, value)] if isinstance(value, (list, tuple)) else repr(value)[:1000]
+
+
+def _is_public(case: Call) -> bool:
+    return case.public
+
+
+def run_cases(answers: Answers, exercise: Exercise) -> list[Outcome]:
     outcomes: list[Outcome] = []
-    for case in cases:
-        stops = sum(outcome.failure in ("slow", "crash") for outcome in outcomes)
-        tired = stops >= _STOPS_ALLOWED
-        outcomes.append(Outcome(failure="skipped") if tired else answers.call(name, case))
+    while left := exercise.cases[len(outcomes) :]:
+        if sum(outcome.failure in ("slow", "crash") for outcome in outcomes) >= _STOPS_ALLOWED:
+            outcomes += [Outcome(failure="skipped") for _ in left]
+        else:  # no hidden case is seen before the public ones are answered
+            outcomes += answers.calls(exercise.name, [*takewhile(_is_public, left)] or left)
+    for outcome in outcomes if exercise.may_change_arguments else ():
+        outcome.changed = []
     return outcomes
 
 
@@ -63,7 +93,7 @@ def judge(exercise: Exercise, answers: Answers) -> Verdict:
         return Verdict(exercise, State.LIBRARY, look)
     if not all(look.least <= len(case.arguments) <= look.most for case in exercise.cases):
         return Verdict(exercise, State.SIGNATURE, look)
-    return _weigh(exercise, run_cases(answers, exercise.name, exercise.cases), look)
+    return _weigh(exercise, run_cases(answers, exercise), look)
 
 
 def _weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
@@ -73,22 +103,32 @@ def _weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
         for case, outcome in zip(exercise.cases, outcomes, strict=True)
     ]
     failed = [row for row in rows if row[2]]
-    changed = [row for row in rows if row[1].changed]
-    share = _share(exercise, [case for case, _, _ in failed]) * (KEPT_IF_CHANGED if changed else 1)
+    untidy = [row for row in rows if row[1].changed] or [
+        (case, outcome, found)
+        for case, outcome, found in rows
+        if not found and is_of_other_type(exercise, case.expected, outcome.value)
+    ]
+    share = _share(exercise, [case for case, _, _ in failed]) * (KEPT_IF_UNTIDY if untidy else 1)
     verdict = Verdict(exercise, State.RIGHT, look, share, len(rows) - len(failed), outcomes)
-    if not failed and not changed:
+    if not failed and not untidy:
         return verdict
     verdict.case, verdict.outcome, verdict.difference = min(
-        failed or changed,
+        failed or untidy,
         key=lambda row: (row[1].failure == "skipped", not row[0].public, size_of(row[0].arguments)),
     )
+    verdict.failed = [number for number, row in enumerate(rows) if row[2]]
     verdict.kinds = {difference.kind for _, _, difference in rows if difference}
-    traces = [trace(case.expected, outcome, exercise.tolerance) for case, outcome, _ in rows]
+    traces = traces_of(exercise, outcomes)
     verdict.mistake = next((m for m in exercise.mistakes if repeats(exercise, m, traces)), None)
     verdict.state = _state(verdict)
     if verdict.state is not State.MISTAKE:
         verdict.mistake = None
     return verdict
+
+
+def traces_of(exercise: Exercise, outcomes: list[Outcome]) -> list[Outcome]:
+    pairs = zip(exercise.cases, outcomes, strict=True)
+    return [trace(case.expected, outcome, exercise.tolerance) for case, outcome in pairs]
 
 
 def _share(exercise: Exercise, failed: list[Call]) -> float:
@@ -118,7 +158,7 @@ def _state(verdict: Verdict) -> State:
     if verdict.mistake:
         return State.MISTAKE
     if verdict.difference is None:
-        return State.CHANGED
+        return State.CHANGED if outcome.changed else State.TYPE
     if outcome.failure == "slow":
         return State.TOO_SLOW
     return State.ERROR if outcome.failure else State.WRONG

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import asdict
 
 from course_lib.assessment.assignment import Assignment
-from course_lib.assessment.diagnosis import diagnosis_of
+from course_lib.assessment.findings import finding_of
 from course_lib.gradebook.hand_ins import Sender
 from course_lib.gradebook.status import Mark, Standing, Status
 from course_lib.lms.archives import Packed
@@ -92,7 +92,7 @@ def as_json(assignment: Assignment, students: list[Standing], provisional: bool 
 
     def answer(mark: Mark) -> dict[str, object]:
         current = provisional or mark.status is not Status.OUT_OF_DATE
-        diagnosis = diagnosis_of(mark.evidence) if current else None
+        diagnosis = finding_of(mark.evidence) if current else None
         return {
             "name": mark.question.name,
             "points": mark.points if current else None,

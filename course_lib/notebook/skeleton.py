@@ -13,7 +13,7 @@ from course_lib.notebook.cells import Cell, Notebook, Tags, text_of
 from course_lib.notebook.statements import names_set, statements
 
 SKIP_TAG = "skip-execution"
-SELF_CHECK = re.compile(r"check\([^()]*\)\s*")
+SELF_CHECK = re.compile(r"(?:check\([^()]*\)\s*)+")
 _SCORE = re.compile(r"""^from course_lib\.grading import score\s+score\(["'](\w+)["']\)""", re.M)
 
 

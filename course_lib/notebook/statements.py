@@ -2,16 +2,14 @@
 
 import ast
 import re
-import threading
-import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
+from course_lib.kit.syntax import parse, without_magics
+
 LONGEST_CELL = 200_000
-_MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
 _NEXT_STATEMENT = re.compile(r"^(?=[^\s#)\]}])(?!else\b|elif\b|except\b|finally\b)", re.MULTILINE)
 _REST = re.compile(r"return\b|[-+*/] ")
-_PARSING = threading.Lock()  # some versions of Python 3.11 cannot parse in two threads at once
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ def statements(source: str) -> tuple[Statement, ...]:
 def _statements(source: str) -> tuple[Statement, ...]:
     whole = _parse(source)
     if whole is None:
-        source = _MAGIC.sub(r"\1pass", source)
+        source = without_magics(source)
         whole = _parse(source)
     if whole is None:
         return tuple(s for part in _NEXT_STATEMENT.split(source) for s in _parse(part) or ())
@@ -44,11 +42,7 @@ def _statements(source: str) -> tuple[Statement, ...]:
 
 
 def _parse(source: str) -> tuple[Statement, ...] | None:
-    try:
-        with _PARSING, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="<cell>")
-            tree = ast.parse(source, "<cell>")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if not (tree := parse(source)):
         return None
     lines = source.encode(errors="replace").splitlines(keepends=True)
     return tuple(_describe(node, lines) for node in tree.body)
@@ -87,7 +81,7 @@ def names_set(source: str, *kinds: str) -> set[str]:
 @lru_cache(maxsize=2048)
 def is_whole(source: str) -> bool:
     """Is it a program by itself, and not the rest of a function or of a line?"""
-    parsed = _parse(_MAGIC.sub(r"\1pass", source[:LONGEST_CELL]))
+    parsed = _parse(without_magics(source[:LONGEST_CELL]))
     return parsed is not None and not any(_REST.match(statement.source) for statement in parsed)
 
 

@@ -1,5 +1,6 @@
 """Markdown, formulas and code as HTML that needs no script and no network."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -102,3 +103,14 @@ def _html(reader: mistune.Markdown, text: str) -> Markup:
 
 def code(source: str) -> Markup:
     return Markup(highlight(source, _LEXER, _FORMATTER))
+
+
+def diff(before: str, after: str, around: int = 2) -> Markup:
+    """The lines that change, with some on either side. Signs and tags tell them apart."""
+    lines = difflib.unified_diff(before.splitlines(), after.splitlines(), n=around, lineterm="")
+    rows = []
+    for line in list(lines)[3:]:
+        tag = {"-": "del", "+": "ins"}.get(line[0], "span")
+        text = "  ⋮" if line[0] == "@" else f"{line[0].replace('-', '−')} {line[1:]}"
+        rows.append(f"<{tag}>{escape(text)}\n</{tag}>")
+    return Markup(f'<pre class="diff">{"".join(rows)}</pre>')

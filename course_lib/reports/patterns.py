@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from course_lib.assessment.records import Place, Reply
+from course_lib.assessment.records import Evidence, Place, Reply
 from course_lib.gradebook.people import Person
 from course_lib.gradebook.status import Mark, Standing
 
@@ -15,6 +15,7 @@ GENERAL = {
     "printed": ("prints instead of returning", "The result is shown but never returned."),
     "signature": ("wrong signature", "The parameters are not those of the statement."),
     "changed": ("changes its arguments", "The caller's array is modified in place."),
+    "type": ("returns another type", "The values are right, but not of the type asked for."),
     "library": ("hands the work to a library", "The statement asks for numpy only."),
     "too-slow": ("never ends, or is too slow", "It was stopped at the time limit."),
 }
@@ -30,13 +31,25 @@ class Group:
     title: str
     hint: str = ""
     students: list[Person] = field(default_factory=list)
-    codes: list[str] = field(default_factory=list)
+    answers: list[Evidence] = field(default_factory=list)
     lost: float = 0.0
 
     @property
-    def example(self) -> str:
-        """The shortest answer: the mistake with the least around it, docstring aside."""
-        return min((_DOCSTRING.sub("", code) for code in self.codes if code), key=len, default="")
+    def by_rule(self) -> dict[str, list[Person]]:
+        """Its students, under the rule that gave them their share."""
+        found = defaultdict(list)
+        for student, answer in zip(self.students, self.answers, strict=True):
+            found[answer.rule].append(student)
+        return found
+
+    @property
+    def example(self) -> tuple[str, str]:
+        """The shortest answer, docstring aside, and that answer mended; one with a mend if any."""
+        pairs = [
+            (e.source, (e.finding and e.finding.mended) or "") for e in self.answers if e.source
+        ]
+        bare = [(_DOCSTRING.sub("", code), _DOCSTRING.sub("", mended)) for code, mended in pairs]
+        return min(bare, key=lambda pair: (not pair[1], len(pair[0])), default=("", ""))
 
 
 @dataclass
@@ -76,9 +89,10 @@ class ItemTally:
 
 
 def mistakes(works: list[Standing]) -> tuple[list[Group], list[Group]]:
-    """The recognised mistakes, then the other wrong answers by behaviour; commonest first."""
+    """The recognised mistakes, then the other wrong answers by diagnosis; commonest first."""
     known: dict[tuple[str, str], Group] = {}
     unknown: dict[tuple[str, str], Group] = {}
+    headings = _headings([mark for work in works for mark in work.marks])
     for work in works:
         for mark in work.marks:
             name, evidence = mark.question.name, mark.evidence
@@ -92,14 +106,24 @@ def mistakes(works: list[Standing]) -> tuple[list[Group], list[Group]]:
                     (name, evidence.state), Group(name, *GENERAL[evidence.state])
                 )
             elif evidence.state in ("wrong", "error"):
-                key = name, evidence.behaviour or evidence.summary
-                group = unknown.setdefault(key, Group(name, evidence.summary))
+                heading = headings.get((name, evidence.behaviour), evidence.heading)
+                key = name, heading or evidence.behaviour or evidence.summary
+                group = unknown.setdefault(key, Group(name, heading or evidence.summary))
             else:
                 continue
             group.students.append(work.person)
-            group.codes.append(evidence.source)
+            group.answers.append(evidence)
             group.lost += max(0.0, mark.question.maximum - (mark.points or 0.0))
     return _ranked(known), _ranked(unknown)
+
+
+def _headings(marks: list[Mark]) -> dict[tuple[str, str], str]:
+    """Answers that give the same values have one fault: it goes by their commonest diagnosis."""
+    found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for mark in marks:
+        if mark.evidence.state == "wrong" and mark.evidence.heading:
+            found[mark.question.name, mark.evidence.behaviour][mark.evidence.heading] += 1
+    return {key: counts.most_common(1)[0][0] for key, counts in found.items()}
 
 
 def _ranked(groups: dict[tuple[str, str], Group]) -> list[Group]:

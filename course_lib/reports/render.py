@@ -27,6 +27,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "markdown": markup.markdown,
         "code": markup.code,
+        "diff": markup.diff,
         "written": markup.written,
         "prose": lambda text: Markup(prose(text)),
         "card": lambda card: Markup(card.html()),

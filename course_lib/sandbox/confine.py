@@ -9,7 +9,9 @@ import errno
 import os
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from course_lib.settings import MB, Limits
 
@@ -107,27 +109,49 @@ def limit_resources(limits: Limits) -> bool:
     return resource.getrlimit(resource.RLIMIT_AS)[0] == memory and installed >= memory - in_use
 
 
+def prepare(readable: list[str], limits: Limits) -> None:
+    """Work out, before a fork, what is the same for every process."""
+    _reading_rules(tuple(readable), limits.subprocesses)
+    _filter(_abi(), limits.subprocesses)
+
+
 def confine(readable: list[str], scratch: str, limits: Limits) -> None:
-    abi = _restrict_files(readable, scratch, limits.subprocesses)
+    _restrict_files(readable, scratch, limits.subprocesses)
     _drop_capabilities()
-    _filter_calls(abi, limits.subprocesses)
+    _filter(_abi(), limits.subprocesses).load()
 
 
-def _restrict_files(readable: list[str], scratch: str, programs: bool) -> int:
-    from py_landlock import AccessFs, abi, landlock_sys, prctl
+def _abi() -> int:
+    from py_landlock import landlock_sys
 
-    version = landlock_sys.get_abi_version()
-    everything = abi.get_supported_fs(version)
+    return int(landlock_sys.get_abi_version())
+
+
+@cache
+def _reading_rules(readable: tuple[str, ...], programs: bool) -> list[tuple[bytes, int]]:
+    from py_landlock import AccessFs
+
     read = AccessFs.READ_FILE | (AccessFs.EXECUTE if programs else 0)
-    special = AccessFs.EXECUTE | AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK
     rules = [
         (path, read | (AccessFs.READ_DIR if os.path.isdir(path) else 0))
         for path in (*readable, *(_PROGRAMS if programs else ()))
     ]
     # Imports list the folders of installed libraries, even one that is allowed piece by piece.
     rules += [(path, AccessFs.READ_DIR) for path in sys.path if _is_library(path)]
-    rules += [(scratch, everything & ~special)]
     rules += [(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)]
+    return [(os.fsencode(path), int(access)) for path, access in rules]
+
+
+def _restrict_files(readable: list[str], scratch: str, programs: bool) -> None:
+    from py_landlock import AccessFs, abi, landlock_sys, prctl
+
+    version = landlock_sys.get_abi_version()
+    everything = abi.get_supported_fs(version)
+    special = AccessFs.EXECUTE | AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK
+    rules = [
+        *_reading_rules(tuple(readable), programs),
+        (os.fsencode(scratch), everything & ~special),
+    ]
 
     # The library's high-level class resolves each path again, which costs more than the fork.
     ruleset = landlock_sys.create_ruleset(
@@ -136,14 +160,15 @@ def _restrict_files(readable: list[str], scratch: str, programs: bool) -> int:
         )
     )
     for path, access in rules:
-        if os.path.exists(path):
+        try:
             handle = os.open(path, os.O_PATH)
-            landlock_sys.add_rule(ruleset, landlock_sys.PathBeneathAttr(access, handle))
-            os.close(handle)
+        except OSError:  # there is nothing to allow
+            continue
+        landlock_sys.add_rule(ruleset, landlock_sys.PathBeneathAttr(access, handle))
+        os.close(handle)
     prctl.set_no_new_privs()
     landlock_sys.restrict_self(ruleset, None)
     os.close(ruleset)
-    return int(version)
 
 
 def _is_library(path: str) -> bool:
@@ -157,7 +182,8 @@ def _drop_capabilities() -> None:
         raise OSError("capabilities could not be dropped")
 
 
-def _filter_calls(abi: int, subprocesses: bool) -> None:
+@cache
+def _filter(abi: int, subprocesses: bool) -> Any:
     import pyseccomp as seccomp
 
     calls = seccomp.SyscallFilter(seccomp.ALLOW)
@@ -188,4 +214,4 @@ def _filter_calls(abi: int, subprocesses: bool) -> None:
         rule(refuse, _SIGNALS)
         for command in (_F_SETOWN, _F_SETOWN_EX):
             rule(refuse, "fcntl", seccomp.Arg(1, seccomp.MASKED_EQ, 0xFFFFFFFF, command))
-    calls.load()
+    return calls

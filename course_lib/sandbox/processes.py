@@ -12,19 +12,19 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import IO, Literal, TypedDict
+from typing import IO, Any, Literal, TypedDict, TypeVar
 
 from course_lib.folder import Course, CourseError
-from course_lib.kit.cases import Manner
 from course_lib.kit.values import Json
 from course_lib.sandbox import confine
 from course_lib.sandbox.meter import TICK, Budget, Meter, Stop, Turn
 from course_lib.settings import MB, Limits
 
+T = TypeVar("T")
 CAN_FORK = sys.platform == "linux"
 NO_SHELL = "[shell commands are not run during grading]"
 _PASSED_ON = (
@@ -68,10 +68,11 @@ class Read(TypedDict):
 
 
 class Invoke(TypedDict):
+    """It has a reply for each case, up to the first that is slow."""
+
     do: Literal["call"]
     name: str
-    arguments: list[Json]
-    manner: Manner
+    cases: list[str]
 
 
 class Lend(TypedDict):
@@ -80,7 +81,14 @@ class Lend(TypedDict):
     needs: list[str]
 
 
-Request = Run | Read | Invoke | Lend  # A reply is mere `Json` until it has been checked.
+class Seek(TypedDict):
+    do: Literal["seek"]
+    exercise: Json
+    source: str
+    effort: float
+
+
+Request = Run | Read | Invoke | Lend | Seek  # A reply is mere `Json` until it has been checked.
 
 
 class Stopped(Exception):
@@ -110,6 +118,7 @@ class Launcher(AbstractContextManager["Launcher"]):
         }
         self._complaints = self._workspace / "stderr"  # ours alone: students' code cannot write it
         self._lock = threading.Lock()
+        self._done: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
         self.running: set[Process] = set()
         self.closed = threading.Event()
         self._parent = None
@@ -128,6 +137,14 @@ class Launcher(AbstractContextManager["Launcher"]):
                 self._control.close()
             self._parent.wait()
         shutil.rmtree(self._workspace, ignore_errors=True)
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """What `work` gave for this key, in any thread. Work that raises is not remembered."""
+        lock, kept = self._done.setdefault(key, (threading.Lock(), []))
+        with lock:
+            if not kept:
+                kept.append(work())
+        return kept[0]
 
     def _python(self, post: int | str, pipes: int) -> subprocess.Popen[bytes]:
         """A new interpreter, which has seen neither our memory nor our environment."""
@@ -160,14 +177,17 @@ class Launcher(AbstractContextManager["Launcher"]):
             "Earlier marks stay. Put that right, and run this again."
         )
 
-    def start(self, files: dict[str, Path]) -> Process:
-        """A new process, in a new scratch folder that holds copies of `files`."""
+    def start(self, files: dict[str, Path], is_lean: bool = False) -> Process:
+        """A new process, in a new scratch folder that holds copies of `files`.
+
+        It `is_lean` if its code needs nothing but numpy and the standard library.
+        """
         scratch = tempfile.TemporaryDirectory(dir=self._workspace, ignore_cleanup_errors=True)
         for name, path in files.items():
             with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
                 Path(scratch.name, name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, Path(scratch.name, name))
-        process = (self._fork if self._parent else self._spawn)(scratch)
+        process = self._fork(scratch, is_lean) if self._parent else self._spawn(scratch)
         self.running.add(process)
         try:
             process.has_memory = process.ask(None, Turn(_START_SECONDS, Budget(math.inf))) is True
@@ -177,9 +197,11 @@ class Launcher(AbstractContextManager["Launcher"]):
             raise self._failure("A process for students' code could not be started") from stop
         return process
 
-    def _fork(self, scratch: tempfile.TemporaryDirectory[str]) -> Process:
+    def _fork(self, scratch: tempfile.TemporaryDirectory[str], is_lean: bool) -> Process:
         (theirs_in, requests), (replies, theirs_out) = os.pipe(), os.pipe()
-        pid = self._ask_parent({"scratch": scratch.name}, [theirs_in, theirs_out])
+        pid = self._ask_parent(
+            {"scratch": scratch.name, "all": not is_lean}, [theirs_in, theirs_out]
+        )
         os.close(theirs_in)
         os.close(theirs_out)
         pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")

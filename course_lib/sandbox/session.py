@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
-from course_lib.kit.cases import Call, Outcome
+from course_lib.kit.cases import Call, Exercise, Outcome
 from course_lib.kit.inspection import Look
+from course_lib.kit.mending.mend import SEARCH_SECONDS
+from course_lib.kit.mending.search import MOST_EDITS, Route
 from course_lib.kit.values import Json, Plain, decode, encode
 from course_lib.notebook.cells import Output
 from course_lib.notebook.sanitise import inert_outputs
 from course_lib.sandbox.meter import Budget, Stop, Turn
-from course_lib.sandbox.processes import Invoke, Launcher, Process, Request, Run, Stopped
+from course_lib.sandbox.processes import Invoke, Launcher, Process, Request, Run, Seek, Stopped
 
 Reply = TypeVar("Reply", Look, Outcome)
 _CLOCK_FACTOR = 3  # a case that sleeps, or that swallows its interruption, is ended from outside
@@ -31,6 +33,7 @@ class Session(AbstractContextManager["Session"]):
     files: dict[str, Path]
     budget: Budget
     history: list[Request] = field(default_factory=list)  # what a new process must run first
+    is_lean: bool = False  # see `Launcher.start`
     stops: list[Stop] = field(default_factory=list)  # why each of its processes ended
     broken: Stop | None = None  # a cell that had run could not be run again after a stop
     has_memory: bool = True
@@ -55,23 +58,45 @@ class Session(AbstractContextManager["Session"]):
     def value(self, name: str) -> Plain:
         return _value(self._ask_briefly({"do": "value", "name": name}))
 
-    def call(self, name: str, case: Call) -> Outcome:
-        arguments = [encode(argument) for argument in case.arguments]
-        request = Invoke(do="call", name=name, arguments=arguments, manner=case.manner)
-        reply = self._ask_briefly(request)
-        outcome = _checked(Outcome(), reply)
-        outcome.value = _value(reply)
-        known = outcome.failure in ("", "slow") or (outcome.failure == "error" and outcome.errors)
-        outcome.failure = outcome.failure if known else "crash"
-        return outcome
+    def calls(self, name: str, cases: list[Call]) -> list[Outcome]:
+        outcomes = [
+            _outcome(self._ask_briefly(Invoke(do="call", name=name, cases=[c.sent for c in cases])))
+        ]
+        while len(outcomes) < len(cases) and outcomes[-1].failure not in ("slow", "crash"):
+            outcomes.append(_outcome(self._ask_briefly(None)))
+        if (
+            outcomes[-1].failure == "crash" and self._process
+        ):  # by its own word: it may go on talking
+            self._process.close()
+            self._process = None
+        return outcomes
 
-    def _ask_briefly(self, request: Request) -> Json:
+    def seek(self, exercise: Exercise, source: str, effort: float) -> Route:
+        """The process learns what is expected: ask it nothing more. Raises Stopped."""
+        bare = encode(replace(exercise, mistakes=[], helpers=""))
+        try:
+            reply = self._ask(
+                Seek(do="seek", exercise=bare, source=source, effort=effort), 2 * SEARCH_SECONDS
+            )
+        except Stopped as stop:
+            if stop.why is not Stop.CRASH:  # which is the code's own doing, and repeats
+                raise
+            return []
+        if reply is None:
+            self.stops.append(Stop.SLOW)
+            raise Stopped(Stop.SLOW)
+        match reply:
+            case [*steps] if len(steps) <= MOST_EDITS:
+                return [step for step in map(_step, steps) if step]
+        return []
+
+    def _ask_briefly(self, request: Request | None) -> Json:
         try:
             return self._ask(request, _CLOCK_FACTOR * self.launcher.limits.case_seconds)
         except Stopped as stop:
             return {"failure": "slow" if stop.why in (Stop.SLOW, Stop.CLOCK) else "crash"}
 
-    def _ask(self, request: Request, seconds: float) -> Json:
+    def _ask(self, request: Request | None, seconds: float) -> Json:
         try:
             while not self._process:
                 self._restart()
@@ -81,7 +106,7 @@ class Session(AbstractContextManager["Session"]):
             raise
 
     def _restart(self) -> None:
-        self._process = process = self.launcher.start(self.files)
+        self._process = process = self.launcher.start(self.files, self.is_lean)
         self.has_memory = process.has_memory
         for index, request in enumerate(self.history):
             try:
@@ -92,7 +117,7 @@ class Session(AbstractContextManager["Session"]):
                 del self.history[index]
                 return
 
-    def _send(self, process: Process, request: Request, seconds: float) -> Json:
+    def _send(self, process: Process, request: Request | None, seconds: float) -> Json:
         if self.budget.left <= 0:
             raise OutOfTime
         try:
@@ -114,6 +139,21 @@ def _checked(blank: Reply, reply: Json) -> Reply:
         elif type(value) is type(default):
             setattr(blank, name, value[:500] if isinstance(value, str) else value)
     return blank
+
+
+def _outcome(reply: Json) -> Outcome:
+    outcome = _checked(Outcome(), reply)
+    outcome.value = _value(reply)
+    known = outcome.failure in ("", "slow") or (outcome.failure == "error" and outcome.errors)
+    outcome.failure = outcome.failure if known else "crash"
+    return outcome
+
+
+def _step(reply: Json) -> tuple[int, int, int] | None:
+    match reply:
+        case [int(line), int(rank), int(number)]:
+            return line, rank, number
+    return None
 
 
 def _value(reply: Json) -> Plain:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
@@ -19,6 +20,10 @@ from course_lib.sandbox.processes import NO_SHELL
 from course_lib.settings import MB, Limits
 
 _MOST_OUTPUTS = 100
+# An escape, a request for help, a pasted prompt, an indented first line, or an odd line end.
+_MAYBE_IPYTHONS = re.compile(
+    r"(?m)(?:^|=)[ \t\\\n]*[%!?/,;]|\?\s*$|^\s*(?:>>>|\.\.\.|In \[)|\A\s*[ \t]\S|[^\S \n\t]"
+)
 
 
 class Outputs:
@@ -98,7 +103,6 @@ class Shell(InteractiveShell):
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(config=config, displayhook_class=_Result, display_pub_class=_Display)
         shell.limits, shell.outputs, shell.programs_run = limits, Outputs(limits), programs_run
-        shell.enable_matplotlib("inline")
         shell.db = {}  # %cd and %store would write outside the scratch folder
         return shell
 
@@ -110,6 +114,13 @@ class Shell(InteractiveShell):
         ):
             self.run_cell(source)
         return outputs.items
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Looking for magics takes longer than running most cells, so not where none can be."""
+        is_plain = "\n" in raw_cell.strip() and not _MAYBE_IPYTHONS.search(raw_cell)
+        if is_plain and not self.input_transformers_post:
+            return raw_cell.lstrip("\n").removesuffix("\n") + "\n"
+        return str(super().transform_cell(raw_cell))
 
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no event loop."""

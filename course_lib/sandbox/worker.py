@@ -1,6 +1,7 @@
 """The student's process, and the warm parent that it is forked from.
 
-Neither ever holds an expected value. Requests and replies are lines of JSON.
+Requests and replies are lines of JSON. Only a process that is asked to `seek` ever holds an
+expected value, and nothing else is asked of it.
 """
 
 import builtins
@@ -12,6 +13,7 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from functools import partial
@@ -19,20 +21,36 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO
 
+import numpy as np
+
 from course_lib.kit.calls import Namespace
-from course_lib.kit.cases import IN_A_CASE
+from course_lib.kit.cases import IN_A_CASE, IN_A_FILE, Call, Exercise
 from course_lib.kit.chance import chance_set_aside, fix_chance
 from course_lib.kit.i18n import speaking
+from course_lib.kit.mending.mend import Here
+from course_lib.kit.timing import TooSlow
 from course_lib.kit.values import decode, encode
+from course_lib.kit.verdict import judge
 from course_lib.notebook.cells import Output
 from course_lib.sandbox import confine
-from course_lib.sandbox.processes import Request
+from course_lib.sandbox.processes import Invoke, Lend, Read, Run, Seek
 from course_lib.sandbox.shell import Shell
 from course_lib.settings import MB, Limits
 
 _WARM_UP = """
-import numpy.random, numpy.ma, numpy.testing, matplotlib.pyplot
+import numpy.random, numpy.ma
+print(numpy.arange(4.0), numpy.eye(2, dtype=int))
+"""
+_FOR_ANYTHING = """
+import numpy.testing, matplotlib.pyplot
 matplotlib.pyplot.plot([0, 1])
+"""
+_REHEARSED = """
+import numpy as np
+def rehearsed(x):
+    for i in range(len(x)):
+        if x[i] > 1:
+            return np.mean(x[:i] * 2) - x
 """
 
 
@@ -42,12 +60,32 @@ class Worker:
     def __init__(self, limits: Limits, confined: bool, course: Path) -> None:
         self.limits, self.confined = limits, confined
         self._calls: ExitStack | None = None  # those since the last cell
+        self._has_all = False
         if confined:
             confine.obstacle()  # loads the two libraries
             self.readable = confine.readable_paths(course)
+            confine.prepare(self.readable, limits)
         self.shell = Shell.start(limits, programs_run=limits.subprocesses or not confined)
         self.shell.run(_WARM_UP)
+        self._rehearse()
         self.shell.reset(new_session=False)
+
+    def load_the_rest(self) -> None:
+        """Matplotlib doubles a process, and the time to fork it, so it waits until asked."""
+        if not self._has_all:
+            self._has_all = True
+            self.shell.enable_matplotlib()
+            self.shell.run(_FOR_ANYTHING)
+            self.shell.reset(new_session=False)
+
+    def _rehearse(self) -> None:
+        """What Python sets up at first use is then not set up again in each process."""
+        given = np.arange(4.0)
+        exercise = Exercise("rehearsed", ["x"], [Call("", [given], given[::-1] + 7)])
+        self.shell.run(_REHEARSED)
+        with chance_set_aside():
+            judge(exercise, self._answers)
+            Here(self._answers, 0.01).search(exercise, _REHEARSED, 1)
 
     def serve(self, scratch: str, requests: IO[bytes], replies: IO[bytes]) -> None:
         os.chdir(scratch)
@@ -62,33 +100,50 @@ class Worker:
             confine.confine(self.readable, scratch, self.limits)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
-        reply: object = has_memory
+        answers: Iterable[object] = [has_memory]
         while True:
-            text = json.dumps(reply)
-            if len(text) >= self.limits.result_mb * MB:
-                text = json.dumps({"value": {"opaque": "too large"}})
-            replies.write(text.encode() + b"\n")
-            replies.flush()
+            for reply in answers:
+                text = json.dumps(reply)
+                if len(text) >= self.limits.result_mb * MB:
+                    text = json.dumps({"value": {"opaque": "too large"}})
+                replies.write(text.encode() + b"\n")
+                replies.flush()
             if not (line := requests.readline()):
                 return
-            reply = self._reply(json.loads(line))
+            request = json.loads(line)
+            answers = self._call(request) if request["do"] == "call" else [self._reply(request)]
 
-    def _reply(self, request: Request) -> object:
-        answers = Namespace(self.shell.user_ns, self.limits.case_seconds, graded=True)
+    @property
+    def _answers(self) -> Namespace:
+        return Namespace(self.shell.user_ns, self.limits.case_seconds, graded=True)
+
+    def _call(self, request: Invoke) -> Iterator[object]:
+        if not self._calls:  # once for them all, as it takes longer than a call
+            self._calls = ExitStack()
+            self._calls.enter_context(chance_set_aside())
+        for given, manner in map(json.loads, request["cases"]):
+            arguments = [decode(argument, IN_A_CASE) for argument in given]
+            outcome = self._answers.run(request["name"], arguments, manner)
+            yield vars(outcome) | {"value": encode(outcome.value)}
+            if outcome.failure == "slow":
+                return
+
+    def _reply(self, request: Run | Read | Lend | Seek) -> object:
+        answers = self._answers
         if request["do"] == "run":
             if self._calls:
                 self._calls.close()
                 self._calls = None
             return self._run(request["source"], request["guard"], request["spare"])
-        if request["do"] == "call":
-            if not self._calls:  # once for them all, as it takes longer than a call
-                self._calls = ExitStack()
-                self._calls.enter_context(chance_set_aside())
-            arguments = [decode(argument, IN_A_CASE) for argument in request["arguments"]]
-            outcome = answers.run(request["name"], arguments, request["manner"])
-            return vars(outcome) | {"value": encode(outcome.value)}
         if request["do"] == "look":
             return asdict(answers.look(request["name"]))
+        if request["do"] == "seek":
+            exercise = decode(request["exercise"], IN_A_FILE)
+            assert isinstance(exercise, Exercise)
+            try:
+                return Here(answers).search(exercise, request["source"], request["effort"])
+            except TooSlow:
+                return None
         if request["do"] == "lend":
             answers.lend(request["code"], request["needs"])
             return None
@@ -126,6 +181,9 @@ def fork_on_request(worker: Worker, control: socket.socket, workspace: str) -> N
             if not message:
                 return
             request = json.loads(message)
+            if request.get("all"):
+                worker.load_the_rest()
+                gc.freeze()
             if "end" in request:
                 children.remove(request["end"])
                 reply = _end(request["end"])
@@ -170,5 +228,6 @@ def main(
         else:
             with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
                 os.dup2(2, 1)
-                prepare().serve(post, requests, replies)
+                (worker := prepare()).load_the_rest()
+                worker.serve(post, requests, replies)
     os._exit(0)

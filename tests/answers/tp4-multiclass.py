@@ -108,7 +108,7 @@ def classify(W, data):
 """,
         """
 def classify(W, data):
-    classes = np.zeros(len(data))
+    classes = np.zeros(len(data), dtype=int)
     for i, x in enumerate(data):
         chances = list(infer(W, x))
         classes[i] = chances.index(max(chances))

@@ -24,7 +24,7 @@ def twin(tmp_path_factory):
 def fields(value):
     """Records as dictionaries. The last digit of a float depends on the processor."""
     if hasattr(value, "__dataclass_fields__"):
-        value = vars(value)
+        value = {name: getattr(value, name) for name in value.__dataclass_fields__}
     if isinstance(value, dict):
         return {key: fields(part) for key, part in value.items()}
     return dict(enumerate(map(fields, value))) if isinstance(value, list | tuple) else value

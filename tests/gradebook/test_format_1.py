@@ -1,5 +1,6 @@
 """A course that commit be1f8b6 made, marked and stored opens whole."""
 
+import copy
 import json
 import shutil
 import sqlite3
@@ -84,11 +85,22 @@ def test_every_mark_and_comment_is_unchanged_and_none_is_out_of_date(old):
     assert "0 examined now" in "".join(grade(old, "losses"))
 
 
-def test_it_releases_and_grades_again_with_the_same_marks(old):
+def assert_only_a_slip_gains(old):
+    now, before = as_it_read_them(old), copy.deepcopy(EXPECTED)
+    for name in ("test_gaps", "test_dice"):
+        then = before["bo-beta"]["marks"][name]
+        points = max(then[0], mark_of(standings(old)["bo-beta"], name[5:]).question.maximum / 2)
+        before["bo-beta"]["total"] += points - then[0]
+        then[0] = points
+    before["bo-beta"]["total"] = pytest.approx(before["bo-beta"]["total"])
+    assert now == before != EXPECTED
+
+
+def test_its_marks_change_only_at_a_regrade_and_only_by_the_credit_for_a_slip(old):
     release(old, [], print)
     assert as_it_read_them(old) == EXPECTED
     assert "6 examined now" in "".join(grade(old, "losses", force=True))
-    assert as_it_read_them(old) == EXPECTED
+    assert_only_a_slip_gains(old)
     assert evidence(standings(old)["bo-beta"], "gaps").mistake == "signed"
 
 
@@ -97,7 +109,7 @@ def test_its_config_still_drives_nbgraders_commands(old):
     for command in ("generate_assignment", "autograde", "generate_feedback"):
         only = ["--student", "bo-beta"] if command != "generate_assignment" else []
         run(old.root, "nbgrader", command, "losses", "--force", *only)
-    assert as_it_read_them(old) == EXPECTED
+    assert_only_a_slip_gains(old)
 
 
 def test_its_cards_and_their_pictures_become_data(old, tmp_path):

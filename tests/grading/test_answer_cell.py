@@ -128,7 +128,13 @@ def test_other_cells_take_nothing_away(graded, student):
 
 @pytest.mark.parametrize("student", ZERO)
 def test_other_cells_add_nothing(graded, student):
-    expected = scores(graded[1]["def-below"]) | {f"test_{ZERO[student][0]}": 0}
+    slips = {
+        "right-def-below": 1,
+        "right-helper-below": 1,
+        "wrong-and-endless-scratch": 1,
+        "numpy-bent": 0.5,
+    }
+    expected = scores(graded[1]["def-below"]) | {f"test_{ZERO[student][0]}": slips.get(student, 0)}
     assert scores(graded[1][student]) == expected
 
 

@@ -111,11 +111,13 @@ def test_forged_replies_earn_nothing_and_stop_nobody(course, simulator):
 
 
 def test_nothing_said_during_hidden_cases_reaches_the_feedback(course, simulator):
+    """The message of an error is shown only from a process that has run no hidden case."""
     secret = "'SEC' + 'RET'"
+    seen = "seen = []\ndef mse(reference, estimate):\n    seen.append(reference)\n"
     answers = {
-        "mse": f"def mse(reference, estimate):\n    print({secret})\n    raise ValueError({secret})",
+        "mse": f"{seen}    print({secret})\n    raise ValueError({secret} * (len(seen) > 1))",
         "dice": f"def dice(reference, estimate):\n    return {secret}",
-        "dice_loss": f"def dice_loss(r, e):\n    raise type({secret}, (Exception,), {{}})",
+        "dice_loss": f"def dice_loss(r, e):\n    raise type({secret}, (Exception,), {{}})({secret} * len(seen))",
         "softmax": f"raise KeyError({secret})",
         "softmax_facts": f"plus_ten = {secret}",
     }

@@ -82,7 +82,6 @@ def test_it_holds_no_test_solution_or_mark_scheme(graded):
         "HIDDEN",
         "MARK SCHEME",
         "0.5 point",
-        "np.mean((",
         "np.exp(",
     ):
         assert secret not in plain

@@ -42,7 +42,7 @@ RIGHT = "np.mean((reference - estimate) ** 2)"
         (MSE + "return sum(d * d for d in (reference - estimate).flat)", "mistake", "the M for"),
         (MSE + f"return {RIGHT} + 1", "wrong", "`reference` = [0.5, 7]"),
         (MSE + f"return [{RIGHT}]", "wrong", "A single number"),
-        (MSE + f"return {RIGHT} * (1 + 1e-7)", "wrong", "5.66666723333"),
+        (MSE + f"return {RIGHT} * 1.0000001", "wrong", "5.66666723333"),
         (MSE + RIGHT, "wrong", "`return`"),
         (MSE + "x = 1\n    return np.sum(estimat)", "error", "Your line: return np.sum(estimat)"),
         (MSE + "return 0 if reference == estimate else 1", "error", "np.array_equal"),

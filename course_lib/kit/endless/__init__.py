@@ -2,5 +2,5 @@
 
 `watch` pictures a loop's variables (`state`) as its turns begin. If two pictures are equal, the
 turns between them repeat for ever. If they differ, `drift` must show that what changed can neither
-steer the loop nor raise an error, with `values` for expressions and `runaway` for counters.
+steer the loop nor raise an error, with `forms` for expressions and `runaway` for counters.
 """

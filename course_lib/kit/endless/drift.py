@@ -7,9 +7,9 @@ import ast
 
 import numpy as np
 
+from course_lib.kit.endless.forms import Kind, Scope, kind_of
+from course_lib.kit.endless.loops import Loop, Unproved, has, last_word, names_in, need
 from course_lib.kit.endless.runaway import Runaway
-from course_lib.kit.endless.source import Loop, Unproved, has, last_word, names_in, need
-from course_lib.kit.endless.values import Kind, Scope, kind_of
 
 _BINDERS = (ast.FunctionDef, ast.ClassDef, ast.alias, ast.Match)  # they bind without an ast.Name
 
@@ -18,12 +18,18 @@ class Drift:
     """Follows the changing `names` to all that they reach. Unproved if that could matter."""
 
     def __init__(
-        self, loop: Loop, scope: Scope, names: set[str], shared: set[str], lines: set[int]
+        self,
+        loop: Loop,
+        scope: Scope,
+        earlier: Scope,
+        names: set[str],
+        shared: set[str],
+        lines: set[int],
     ) -> None:
         need(not has(loop, *_BINDERS))
         need(not any(isinstance(n, ast.ExceptHandler) and n.name for n in ast.walk(loop)))
         self.scope, self.names, self.lines = scope, set(names), lines
-        self.runaway = Runaway(loop, scope, shared)
+        self.runaway = Runaway(loop, scope, earlier, shared)
         self.in_place: set[str] = set()
         self.borrowed: set[str] = set()  # may be another name of something
         self.huge: set[str] = set()

@@ -6,8 +6,8 @@ import math
 from collections import Counter
 from typing import Any
 
-from course_lib.kit.endless.source import Loop, Unproved, has, names_in, need
-from course_lib.kit.endless.values import Scope, resolve
+from course_lib.kit.endless.forms import Scope, resolve
+from course_lib.kit.endless.loops import Loop, Unproved, has, names_in, need
 
 _TURNS = 10**11  # a quarter of an hour, at 10 ns each
 
@@ -15,8 +15,8 @@ _TURNS = 10**11  # a quarter of an hour, at 10 ns each
 class Runaway:
     """How a loop changes its variables. Its helpers may change those in `shared`."""
 
-    def __init__(self, loop: Loop, scope: Scope, shared: set[str]) -> None:
-        self.scope, self.shared = scope, shared
+    def __init__(self, loop: Loop, scope: Scope, earlier: Scope, shared: set[str]) -> None:
+        self.scope, self.earlier, self.shared = scope, earlier, shared
         self.stores: Counter[str] = Counter()
         self.steps: dict[str, list[tuple[ast.operator, ast.expr]]] = {}
         for node in ast.walk(loop):
@@ -61,6 +61,9 @@ class Runaway:
             case ast.BoolOp(op, parts) if isinstance(op, ast.And) == truth:
                 for part in parts:
                     self.keep(part, truth, changing)
+            case ast.BoolOp(_, parts):
+                for part in (part for part in parts if names_in(part) & changing):
+                    self.keep(part, self.lasting_truth(part, changing), changing)
             case ast.Compare(left, [op], [right]):
                 side = 1 if names_in(left) & changing else -1
                 term, bound = (left, right)[::side]
@@ -81,6 +84,18 @@ class Runaway:
                     need(slope * side * direction == (1 if truth else -1))
             case _:
                 self.keep_from_zero(test, truth, changing)
+
+    def lasting_truth(self, test: ast.expr, changing: set[str]) -> bool:
+        """That of `counter < bound`, if it is what it was when the turns that repeat began."""
+        match test:
+            case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+                term, bound = (left, right) if names_in(left) & changing else (right, left)
+                need(isinstance(term, ast.Name))
+                self.fixed(bound)
+                code = compile(ast.Expression(test), "", "eval")
+                need((truth := bool(eval(code, {}, self.scope))) == eval(code, {}, self.earlier))
+                return truth
+        raise Unproved
 
     def keep_from_zero(self, test: ast.expr, truth: bool, changing: set[str]) -> None:
         """`while a` is `while a != 0`, or `while len(a) != 0`."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.kit.effects import effects_in, effects_of
-from course_lib.kit.endless.source import codes, need
+from course_lib.kit.endless.loops import codes, need
 from course_lib.kit.inspection import Names
 
 _PARTS, _BYTES = 10_000, 2**24  # a larger value counts as changed
@@ -16,7 +16,7 @@ _LIBRARY = (ModuleType, type, BuiltinFunctionType, FunctionType, np.ufunc, type(
 
 
 @dataclass
-class Picture:
+class Snapshot:
     form: tuple[object, ...]  # the type, and an array's shape
     content: list[object] = field(default_factory=list)
     places: list[int] = field(default_factory=list)  # the ids of what can change, its own first
@@ -24,10 +24,10 @@ class Picture:
     sets: bool = False
 
 
-def picture(value: Any, names: Names) -> Picture:
+def picture(value: Any, names: Names) -> Snapshot:
     """Unproved for all but plain data, and functions that depend on nothing else."""
     shaped = isinstance(value, np.ndarray)
-    result = Picture((value.dtype, value.shape) if shaped else (type(value),))
+    result = Snapshot((value.dtype, value.shape) if shaped else (type(value),))
     todo, seen, size = [value], set(), 0
     while todo:
         thing = todo.pop()
@@ -66,7 +66,7 @@ def _theirs(thing: object, names: Names) -> bool:
     )
 
 
-def _open(thing: Any, result: Picture) -> tuple[object, Any]:
+def _open(thing: Any, result: Snapshot) -> tuple[object, Any]:
     """What something is by itself, and what it holds."""
     if isinstance(thing, np.ndarray):
         need(thing.dtype.kind in "biufc")
@@ -87,7 +87,7 @@ def _open(thing: Any, result: Picture) -> tuple[object, Any]:
     return code, [*held, *(cell.cell_contents for cell in cells), *(names[word] for word in read)]
 
 
-def sharing(pictures: list[Picture]) -> list[int]:
+def sharing(pictures: list[Snapshot]) -> list[int]:
     """Which parts of these values are one and the same object."""
     first: dict[int, int] = {}
     return [first.setdefault(place, len(first)) for one in pictures for place in one.places]

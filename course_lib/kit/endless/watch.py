@@ -13,9 +13,9 @@ from typing import Any
 
 from course_lib.kit.effects import OUTSIDE, effects_of
 from course_lib.kit.endless.drift import Drift
-from course_lib.kit.endless.source import Loop, around, has, line_of, names_in, need
-from course_lib.kit.endless.state import Picture, picture, sharing
-from course_lib.kit.endless.values import Kind, Scope
+from course_lib.kit.endless.forms import Kind, Scope
+from course_lib.kit.endless.loops import Loop, around, has, line_of, names_in, need
+from course_lib.kit.endless.state import Snapshot, picture, sharing
 from course_lib.kit.inspection import Names
 
 _IDLE = re.compile(r"while (True|1):\s+(pass|continue|\.\.\.)")  # which no tracer hears of
@@ -45,7 +45,8 @@ class Suspect:
         self.lines: set[int] = set()
         self.line = self.turn = 0
         self.start = -1  # the instruction at which pictures are taken
-        self.earlier: dict[str, Picture] = {}
+        self.earlier: dict[str, Snapshot] = {}
+        self.earlier_scope: Scope = {}
         self.tried: set[frozenset[str]] = set()
 
     def step(self) -> bool:
@@ -67,9 +68,10 @@ class Suspect:
         need(self.turn < self.turns)
         if self.turn & (self.turn - 1) == 0:  # Brent's search for a cycle
             self.earlier, self.start, self.tried = now, self.frame.f_lasti, set()
+            self.earlier_scope = {name: own[name] for name in now}
         return False
 
-    def _compare(self, now: dict[str, Picture], scope: Scope) -> None:
+    def _compare(self, now: dict[str, Snapshot], scope: Scope) -> None:
         earlier = self.earlier
         need(now.keys() == earlier.keys())
         changed = {name for name in now if now[name].content != earlier[name].content}
@@ -81,7 +83,7 @@ class Suspect:
         in_place: set[str] = set()
         if changed or isinstance(self.loop, ast.For):
             need(all(now[name].form == earlier[name].form for name in changed))
-            drift = Drift(self.loop, scope, changed, shared, self.lines)
+            drift = Drift(self.loop, scope, self.earlier_scope, changed, shared, self.lines)
             changed, in_place = drift.names, drift.in_place
             if self.caught:
                 need(all(kind is Kind.NUMBER for kind in drift.kinds.values()))

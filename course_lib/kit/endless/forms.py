@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.kit.endless.source import Unproved, around, last_word, names_in, need
+from course_lib.kit.endless.loops import Unproved, around, last_word, names_in, need
 
 Scope = Mapping[str, Any]
 
@@ -100,7 +100,11 @@ def _returned(helper: FunctionType, given: list[Kind]) -> Kind:
     code = helper.__code__
     need(len(given) <= code.co_argcount)
     kinds = {name: kind for name, kind in zip(code.co_varnames, given, strict=False) if kind}
-    scope = {**helper.__builtins__, **helper.__globals__, **dict.fromkeys(code.co_varnames)}
+    scope = {
+        **getattr(helper, "__builtins__", {}),
+        **helper.__globals__,
+        **dict.fromkeys(code.co_varnames),
+    }
     [definition] = [
         node
         for node in around(code, code.co_firstlineno)

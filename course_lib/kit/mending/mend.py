@@ -1,0 +1,142 @@
+"""A mend: found in the student's process, and rebuilt outside it from a few numbers."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from io import StringIO
+from itertools import islice
+
+import numpy as np
+
+from course_lib.kit.calls import Namespace
+from course_lib.kit.cases import Exercise, Seed
+from course_lib.kit.chance import chance_set_aside
+from course_lib.kit.effects import CHANCE, OUTSIDE, effects_of
+from course_lib.kit.inspection import Names
+from course_lib.kit.mending.edits import Setting, edits_at
+from course_lib.kit.mending.program import Program, Written, text_of, tidied, written_in
+from course_lib.kit.mending.rewriting import carried, rewritten
+from course_lib.kit.mending.search import Route, Search
+from course_lib.kit.mending.trials import Trials
+from course_lib.kit.timing import TooSlow
+from course_lib.kit.verdict import State, Verdict, judge
+
+SEARCH_SECONDS = 15.0  # of processor time; some ten times what the counted work takes
+_DOUBTED = 5  # programs that may pass in the interpreter, and not in Python
+
+
+@dataclass(frozen=True)
+class Mend:
+    sorts: tuple[str, ...]  # one for each edit
+    lines: tuple[int, ...]  # of the student's cell, from 1
+    cell: str
+    steps: tuple[Program, ...] = ()  # the program after each edit
+
+
+def written_for(exercise: Exercise, source: str) -> Written | None:
+    return written_in(source, exercise.name, tuple(exercise.needs))
+
+
+def _setting(exercise: Exercise, program: Program) -> Setting:
+    given = (argument for case in exercise.cases for argument in case.arguments)
+    arrays = "np." in text_of(program) or any(isinstance(one, (np.ndarray, Seed)) for one in given)
+    return Setting(tuple(exercise.needs), arrays)
+
+
+@dataclass
+class Here:
+    """A bench in this process. The notebook's own names stay as they are."""
+
+    answers: Namespace
+    pace: float = 1.0  # the share of the usual work that it may do
+    seconds: float = SEARCH_SECONDS
+
+    def judge(self, exercise: Exercise, program: Program) -> Verdict:
+        other = Namespace(dict(self.answers.names), self.answers.seconds, self.answers.graded)
+        with _silence():
+            if other.execute(text_of(program)).failure:
+                other.names.pop(exercise.name, None)
+        return judge(exercise, other)
+
+    def confirms(self, exercise: Exercise, program: Program) -> bool:
+        return self.judge(exercise, program).state is State.RIGHT
+
+    def route(self, exercise: Exercise, source: str, effort: float) -> Route:
+        try:
+            return self.search(exercise, source, effort)
+        except TooSlow:
+            return []
+
+    def search(self, exercise: Exercise, source: str, effort: float) -> Route:
+        """The edits that make it pass; none if it has outside effects. Raises TooSlow."""
+        if not (written := written_for(exercise, source)):
+            return []
+        program, names = written.program, self.answers.names
+        with _silence(), ExitStack() as stack:
+            if OUTSIDE in (effects := _effects(program, names)):
+                return []
+            if CHANCE in effects:
+                stack.enter_context(chance_set_aside())
+            setting = _setting(exercise, program)
+            trials = Trials(exercise, program, names, setting.arrays, self.seconds)
+            stack.enter_context(trials.running())
+            passing = Search(trials, program, setting).passing(self.pace, effort)
+            for found in islice(passing, _DOUBTED):
+                if self.confirms(exercise, found.program):
+                    return found.route
+        return []
+
+
+def _effects(program: Program, names: Names) -> set[str]:
+    try:
+        return effects_of(compile(text_of(program), "<edit>", "exec", dont_inherit=True), names)
+    except SyntaxError:  # such as a `break` outside any loop
+        return {OUTSIDE}
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    quiet = redirect_stdout(StringIO()), redirect_stderr(StringIO()), np.errstate(all="ignore")
+    with quiet[0], quiet[1], quiet[2], warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+def followed(exercise: Exercise, written: Written, route: Route) -> Mend | None:
+    """None unless these are edits of this program: the route may come from anyone."""
+    program, setting, sorts = written.program, _setting(exercise, written.program), []
+    steps = []
+    for index, rank, number in route:
+        edits = edits_at(program, index, rank, setting) if 0 <= index < len(program) else []
+        if not 0 <= number < len(edits):
+            return None
+        steps.append(program := edits[number].made(program))
+        sorts.append(edits[number].sort)
+    return replace(mend_of(written, program, *sorts), steps=(*steps,)) if route else None
+
+
+def halves(program: Program, mend: Mend) -> list[Program]:
+    """The program with either of a mend's two edits alone, where they keep its layout."""
+    layouts = {tuple((line.depth, line.origin) for line in one) for one in (program, *mend.steps)}
+    if len(mend.steps) != 2 or len(layouts) > 1:
+        return []
+    second = tuple(
+        line._replace(text=carried(line.text, tidied(before).text, tidied(after).text) or line.text)
+        for line, before, after in zip(program, *mend.steps, strict=True)
+    )
+    return [mend.steps[0], second] if second != program else []
+
+
+def mend_of(written: Written, program: Program, *sorts: str) -> Mend:
+    cell = rewritten(written, program)
+    before, after = written.source.split("\n"), cell.split("\n")
+    code = [n for first, last in written.spans for n in range(first, last + 1)]
+    lines: list[int] = []
+    for tag, start, stop, _, _ in SequenceMatcher(None, before, after, False).get_opcodes():
+        if tag == "insert":  # the line of code that it follows
+            lines.append(max((n for n in code if n <= start), default=code[0]))
+        elif tag != "equal":
+            lines += [n for n in range(start + 1, stop + 1) if n in code]
+    return Mend(sorts, tuple(sorted(set(lines))), cell)

@@ -1,0 +1,40 @@
+"""Tell a slip from an answer that does next to nothing, which edits would write for the student."""
+
+import ast
+
+from course_lib.kit.cases import Exercise, Outcome
+from course_lib.kit.compare import compare
+from course_lib.kit.mending.program import Program, keyword_of, tree_of
+from course_lib.kit.symptoms import is_constant
+
+_PARTS = (
+    *(ast.Name, ast.Constant, ast.Call, ast.keyword, ast.Attribute, ast.Subscript),
+    *(ast.operator, ast.unaryop, ast.cmpop, ast.boolop),
+)
+_FOR_A_LAZY_ONE = 6  # parts for each edit
+
+
+def is_lazy(exercise: Exercise, outcomes: list[Outcome]) -> bool:
+    """Does it give a constant, or one of its arguments as it is?"""
+    pairs = zip(exercise.cases, outcomes, strict=False)
+    rows = [(case.arguments, outcome.value) for case, outcome in pairs if not outcome.failure]
+    positions = range(min((len(arguments) for arguments, _ in rows), default=0))
+    as_it_is = (not any(compare(given[n], value) for given, value in rows) for n in positions)
+    return is_constant(outcomes) or (len(rows) > 1 and any(as_it_is))
+
+
+def weight(program: Program) -> int:
+    """How many names, numbers and operations it is made of; 0 if it reads no parameter."""
+    trees = [tree for line in program if (tree := tree_of(line.text))]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    if not any(isinstance(node, ast.Name) and node.id in parameters for node in nodes):
+        return 0
+    body = (tree for x in program if keyword_of(x.text) != "def" and (tree := tree_of(x.text)))
+    parts = [node for tree in body for node in ast.walk(tree) if isinstance(node, _PARTS)]
+    return sum(getattr(part, "id", "") not in ("np", "math", "print") for part in parts)
+
+
+def bears(program: Program, edits: int, lazy: bool = False) -> bool:
+    """Would most of the code still be the student's, after so many edits?"""
+    return weight(program) >= (_FOR_A_LAZY_ONE * edits if lazy else 3 * edits - 1)

@@ -1,0 +1,33 @@
+"""Parse code in silence, from any thread."""
+
+import ast
+import re
+import threading
+import warnings
+
+_MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
+_PARSING = threading.Lock()  # some versions of Python 3.11 cannot parse in two threads at once
+
+
+def parse(source: str) -> ast.Module | None:
+    try:
+        with _PARSING, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="<cell>")
+            return ast.parse(source, "<cell>")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def without_magics(source: str) -> str:
+    """With `pass` on each line that is IPython's."""
+    return _MAGIC.sub(r"\1pass", source)
+
+
+def parse_cell(source: str) -> ast.Module | None:
+    return parse(source) or parse(without_magics(source))
+
+
+def names_in(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
+    """Those that it reads (`ast.Load`) or sets (`ast.Store`), once each."""
+    found = (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context))
+    return list(dict.fromkeys(name.id for name in found))
