@@ -1,5 +1,6 @@
 """What is wrong with an answer, and the credit that it earns. Running code confirms each claim."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Protocol
@@ -10,7 +11,7 @@ from course_lib.kit.cases import Exercise, Mistake
 from course_lib.kit.combining import two_mistakes
 from course_lib.kit.mending.edits import without_guards
 from course_lib.kit.mending.mend import Mend, followed, halves, mend_of, written_for
-from course_lib.kit.mending.program import Program, Written, keyword_of
+from course_lib.kit.mending.program import Program, Written, keyword_of, text_of
 from course_lib.kit.mending.search import Route
 from course_lib.kit.relations import Pattern, relation_of
 from course_lib.kit.substance import bears, is_lazy
@@ -68,13 +69,23 @@ def diagnose(verdict: Verdict, source: str, bench: Bench) -> Diagnosis:
     if written and bears(written.program, 1, lazy) and "crash" not in verdict.kinds:
         found = _guarded(found, exercise, written, bench)
         found = found if found.mend else _mended(found, exercise, written, bench)
-    if not found.mistakes and not found.guard and verdict.state in (State.WRONG, State.ERROR):
+    is_one_fault = found.mistakes or found.guard or (found.mend and len(found.mend.sorts) == 1)
+    if not is_one_fault and verdict.state in (State.WRONG, State.ERROR):
         traces = traces_of(exercise, verdict.outcomes)
         found = replace(found, mistakes=two_mistakes(exercise, traces))
         if not found.mistakes and written and found.mend and _ends_surely(written):
             found = replace(found, mistakes=_one_each(exercise, written, found.mend, bench))
-    pattern = relation_of(exercise, verdict.outcomes) or symptom_of(verdict)
+    pattern = relation_of(exercise, verdict.outcomes) or symptom_of(
+        verdict, _unread(verdict, written)
+    )
     return _credited(replace(found, pattern=pattern), verdict, written, lazy)
+
+
+def _unread(verdict: Verdict, written: Written | None) -> list[str]:
+    """The parameters that its code never mentions, by the names of the statement."""
+    words = re.findall(r"\w+", text_of(written.program)) if written else []
+    pairs = zip(verdict.exercise.parameters, verdict.look.parameters, strict=False)
+    return [name for name, own in pairs if words.count(own) == 1]
 
 
 def _ends_surely(written: Written) -> bool:

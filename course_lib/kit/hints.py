@@ -30,6 +30,7 @@ _SORTS = {
     "result": N_("Look at what is returned."),
     "return": N_("A result is not handed back."),
     "shape": N_("Look at the shapes."),
+    "sign": N_("Look at the operators and the signs."),
     "start": N_("A variable has no starting value."),
     "type": N_("Look at the type of the values."),
 }

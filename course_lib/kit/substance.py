@@ -37,4 +37,4 @@ def weight(program: Program) -> int:
 
 def bears(program: Program, edits: int, lazy: bool = False) -> bool:
     """Would most of the code still be the student's, after so many edits?"""
-    return weight(program) >= (_FOR_A_LAZY_ONE * edits if lazy else 3 * edits - 1)
+    return weight(program) >= (_FOR_A_LAZY_ONE * edits if lazy else 2 * edits + 1)

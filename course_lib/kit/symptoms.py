@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from course_lib.kit.cases import Call, Outcome, Raises
-from course_lib.kit.compare import compare, examine
+from course_lib.kit.compare import Difference, compare, examine
 from course_lib.kit.i18n import N_
 from course_lib.kit.relations import Pattern
-from course_lib.kit.values import as_numbers
+from course_lib.kit.values import Plain, as_numbers
 from course_lib.kit.verdict import Verdict
 
 _OF_NUMBERS: list[tuple[str, Callable[[np.ndarray], object]]] = [
@@ -20,7 +20,9 @@ _OF_NUMBERS: list[tuple[str, Callable[[np.ndarray], object]]] = [
     (N_("It fails only where `{name}` is not a table."), lambda a: a.ndim != 2),
     (N_("It fails only where `{name}` is not square."), lambda a: len(set(a.shape[-2:])) > 1),
     (N_("It fails only where `{name}` has negative values."), lambda a: (a < 0).any()),
-    (N_("It fails only where `{name}` has very large values."), lambda a: (abs(a) > 80).any()),
+    (N_("It fails only where `{name}` has very large values."), lambda a: (abs(a) > 255).any()),
+    (N_("It fails only where `{name}` has several rows."), lambda a: a.ndim > 1 and len(a) > 1),
+    (N_("It fails only where `{name}` has several entries."), lambda a: a.ndim == 1 < a.size),
     (
         N_("It fails only where `{name}` has values other than 0 and 1."),
         lambda a: a.ndim and ((a != 0) & (a != 1)).any(),
@@ -30,15 +32,74 @@ _OF_NUMBERS: list[tuple[str, Callable[[np.ndarray], object]]] = [
 ]
 
 
-def symptom_of(verdict: Verdict) -> Pattern | None:
-    """None unless some cases fail, and all were run."""
+_OF_EVERY_RESULT: list[tuple[str, Callable[..., object]]] = [
+    (
+        N_("The expected values always sum to 1. Wherever it fails, yours do not."),
+        lambda a: a.ndim and abs(a.sum() - 1) < 1e-6,
+    ),
+    (
+        N_("The expected values are all -1 or 1. Wherever it fails, it gives others."),
+        lambda a: (abs(a) == 1).all(),
+    ),
+    (
+        N_("The expected values are all 0 or 1. Wherever it fails, it gives others."),
+        lambda a: ((a == 0) | (a == 1)).all(),
+    ),
+    (
+        N_("No expected value is negative. Wherever it fails, it gives one that is."),
+        lambda a: not (a < -1e-9).any(),
+    ),
+    (
+        N_("No expected value is positive. Wherever it fails, it gives one that is."),
+        lambda a: not (a > 1e-9).any(),
+    ),
+]
+_OF_EVERY_GAP: list[tuple[str, Callable[[np.ndarray], object]]] = [
+    (
+        N_("Wherever it fails, only the first entry or row is wrong."),
+        lambda g: g.ndim and len(g) > 1 and not g[1:].any(),
+    ),
+    (
+        N_("Wherever it fails, only the last entry or row is wrong."),
+        lambda g: g.ndim and len(g) > 1 and not g[:-1].any(),
+    ),
+    (
+        N_("Wherever it fails, all its values are off by one same amount."),
+        lambda g: g.size > 1 and np.ptp(g) < 1e-9,
+    ),
+    (N_("Wherever it fails, its result is too large, never too small."), lambda g: (g >= 0).all()),
+    (N_("Wherever it fails, its result is too small, never too large."), lambda g: (g <= 0).all()),
+    (
+        N_("Wherever it fails, the first entry or row is still right."),
+        lambda g: g.ndim and not g[0].any(),
+    ),
+]
+
+
+def symptom_of(verdict: Verdict, unread: list[str]) -> Pattern | None:
+    """The most telling. None unless some cases fail, and all were run."""
     if not verdict.failed or any(outcome.failure == "skipped" for outcome in verdict.outcomes):
         return None
+    return next(_symptoms(verdict, unread), None)
+
+
+def _symptoms(verdict: Verdict, unread: list[str]) -> Iterator[Pattern]:
     cases, failed = verdict.exercise.cases, set(verdict.failed)
-    for pattern, holds in _properties(verdict) if len(failed) < len(cases) else ():
-        if all(bool(holds(case)) == (number in failed) for number, case in enumerate(cases)):
-            return pattern
-    return next(_of_results(verdict), None)
+    passing = len(cases) - len(failed)
+    if unread and not any(outcome.failure for outcome in verdict.outcomes):
+        yield Pattern(N_("It never uses `{name}`."), {"name": unread[0]})
+    fitting = []  # each with how many passing cases have the property too
+    for pattern, holds in _properties(verdict) if passing > len(cases) // 8 else ():
+        having = {number for number, case in enumerate(cases) if holds(case)}
+        if failed <= having:
+            fitting.append((len(having - failed), pattern))
+    others, nearest = min(fitting, key=lambda pair: pair[0], default=(len(cases), None))
+    if nearest and not others:
+        yield nearest
+    yield from _of_results(verdict)
+    if nearest and others <= passing / 3:
+        yield nearest
+    yield from _of_errors(verdict)
 
 
 def _properties(verdict: Verdict) -> Iterator[tuple[Pattern, Callable[[Call], object]]]:
@@ -85,33 +146,81 @@ def _is_among(one: int, other: int) -> Callable[[Call], object]:
     return holds
 
 
-def _of_results(verdict: Verdict) -> Iterator[Pattern]:
+def _failures(verdict: Verdict) -> list[tuple[Call, Outcome, Difference]]:
+    """None unless there are several, and each gave a value."""
     exercise = verdict.exercise
-    rows = [(exercise.cases[n], verdict.outcomes[n]) for n in verdict.failed]
-    if len(rows) < 2 or any(outcome.failure for _, outcome in rows):
+    pairs = [(exercise.cases[n], verdict.outcomes[n]) for n in verdict.failed]
+    rows = [(c, o, d) for c, o in pairs if (d := examine(c.expected, o, exercise.tolerance))]
+    return rows if len(rows) > 1 and not any(outcome.failure for _, outcome in pairs) else []
+
+
+def _of_results(verdict: Verdict) -> Iterator[Pattern]:
+    """What is amiss with its results, whatever is expected of each."""
+    if not (rows := _failures(verdict)):
         return
-    found = [d for c, o in rows if (d := examine(c.expected, o, exercise.tolerance))]
-    if all(outcome.value is None for _, outcome in rows):
+    values, kinds = [outcome.value for _, outcome, _ in rows], {found.kind for *_, found in rows}
+    if all(value is None for value in values):
         yield Pattern(N_("Wherever it fails, it ends without a result."))
     if is_constant(verdict.outcomes):
         yield Pattern(N_("It gives the same value whatever its arguments."))
-    if all(difference.kind in ("shape", "parts") for difference in found):
+    for n, name in enumerate(
+        verdict.exercise.parameters[: min(len(c.arguments) for c, *_ in rows)]
+    ):
+        if not any(compare(case.arguments[n], outcome.value) for case, outcome, _ in rows):
+            yield Pattern(N_("Wherever it fails, it returns `{name}` as it is."), {"name": name})
+    if kinds == {"type"}:
+        yield Pattern(N_("Wherever it fails, it returns another kind of value than is asked for."))
+    if kinds <= {"shape", "parts"}:
         yield Pattern(N_("Wherever it fails, its result has the wrong shape."))
-    has_parts = all(isinstance(case.expected, tuple) for case, _ in rows)
-    if has_parts and len({difference.part for difference in found}) == 1 and found[0].part:
-        message = N_("Wherever it fails, its result is right up to part {part}, which is wrong.")
-        yield Pattern(message, {"part": found[0].part + 1})
-    pairs = [(as_numbers(case.expected), as_numbers(outcome.value)) for case, outcome in rows]
+    if kinds <= {"constant", "spread"}:
+        yield Pattern(N_("Wherever it fails, its draws are too much alike."))
+    if kinds <= {"above", "below"}:
+        yield Pattern(N_("Wherever it fails, some of its values are out of the range."))
+    wanted = [as_numbers(case.expected) for case in verdict.exercise.cases]
+    got = [as_numbers(value) for value in values]
+    for message, holds in _OF_EVERY_RESULT if all(a is not None for a in wanted + got) else ():
+        if all(map(holds, wanted)) and not any(map(holds, got)):
+            yield Pattern(message)
+
+
+def _of_errors(verdict: Verdict) -> Iterator[Pattern]:
+    """Where its results are wrong, and in which direction."""
+    rows, tolerance = _failures(verdict), verdict.exercise.tolerance
+    wrong = {
+        n
+        for case, outcome, _ in rows
+        for n in _wrong_parts(case.expected, outcome.value, tolerance)
+    }
+    if len(wrong) == 1 and (part := wrong.pop()) is not None:
+        yield Pattern(N_("Only part {part} of the result is wrong."), {"part": part + 1})
+    if rows and all(outcome.changed for _, outcome, _ in rows):
+        name = verdict.exercise.parameters[
+            min(rows[0][1].changed[0], len(verdict.exercise.parameters) - 1)
+        ]
+        yield Pattern(
+            N_("Wherever it fails, it also changes an argument, such as `{name}`."), {"name": name}
+        )
+    pairs = [(as_numbers(case.expected), as_numbers(outcome.value)) for case, outcome, _ in rows]
     gaps = [b - a for a, b in pairs if a is not None and b is not None and a.shape == b.shape]
-    if len(gaps) < len(rows):
+    if not rows or len(gaps) < len(rows):
         return
     if not any(np.isfinite(gap).all() for gap in gaps):
         yield Pattern(N_("Wherever it fails, its result holds `nan` or `inf`."))
-    least = exercise.tolerance
-    if len(gaps) > 2 and all((gap >= -least).all() for gap in gaps):
-        yield Pattern(N_("Wherever it fails, its result is too large, never too small."))
-    if len(gaps) > 2 and all((gap <= least).all() for gap in gaps):
-        yield Pattern(N_("Wherever it fails, its result is too small, never too large."))
+    for message, holds in _OF_EVERY_GAP if len(gaps) > 2 else ():
+        if all(holds(np.where(abs(gap) <= tolerance, 0, gap)) for gap in gaps):
+            yield Pattern(message)
+
+
+def _wrong_parts(expected: Plain, value: Plain, tolerance: float) -> list[int | None]:
+    if not (
+        isinstance(expected, tuple)
+        and isinstance(value, (list, tuple))
+        and len(value) == len(expected)
+    ):
+        return [None]
+    return [
+        n for n, pair in enumerate(zip(expected, value, strict=True)) if compare(*pair, tolerance)
+    ]
 
 
 def is_constant(outcomes: list[Outcome]) -> bool:

@@ -159,3 +159,34 @@ def test_an_instructors_own_exercise_is_graded(course):
     standing = standings(course, "mine")["ada"]
     assert evidence(standing, "mae").hint == "Errors cancel out."
     assert scores(standing)["plain"] == 1
+
+
+def test_a_constant_cannot_be_given_credit(course, launcher):
+    lazy = '@mae.mistake("Always 1.", credit=0.5)\ndef one(reference, estimate):\n    return 1\n'
+    write(course, DEFINITIONS + lazy)
+    with pytest.raises(CourseError, match="one gives a constant.*remove its credit"):
+        prove(course, "mine", launcher)
+    write(course, DEFINITIONS + lazy.replace("0.5", "50"))
+    with pytest.raises(CourseError, match="credit is a share"):
+        prove(course, "mine", launcher)
+
+
+def test_it_would_see_an_idle_answer_earn_credit(course, launcher, monkeypatch):
+    negated = DEFINITIONS.split("@mae.mistake")[0] + DEFINITIONS.rsplit("\n\n", 1)[1]
+    answer = ANSWER.replace("np.mean(np.abs(reference - estimate))", "-estimate")
+    write(course, negated, mae=answer, plain="assert mae(1, 1) == -1")
+    prove(course, "mine", launcher)
+    monkeypatch.setattr("course_lib.kit.diagnosis.is_lazy", lambda *_: False)
+    with pytest.raises(CourseError, match="`return estimate` would earn 50%"):
+        prove(course, "mine", launcher)
+
+
+def test_cases_keep_the_first_format_unless_they_use_what_it_lacks(course, launcher):
+    write(course)
+    plain = cases.dumps(prove(course, "mine", launcher).hidden)
+    write(course, DEFINITIONS.replace('out.")', 'out.", credit=0.25)'))
+    proved = prove(course, "mine", launcher)
+    assert plain.startswith('{"format":1') and "credit" not in plain + cases.dumps(proved.public)
+    assert cases.dumps(proved.hidden) == plain.replace('"format":1', '"format":2').replace(
+        '}]}],"needs"', '}],"credit":0.25}],"needs"'
+    )

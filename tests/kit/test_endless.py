@@ -83,6 +83,7 @@ def is_proved(body):
 
 
 ENDLESS = [
+    "left, n = 1, 0|while left != 0 or n < 5:| n += 1| left = 3 - left",
     "while True: pass",
     "while True:| pass",
     "i = 0|while i < 3: i += 0",
@@ -122,6 +123,8 @@ ENDLESS = [
 ]
 
 FINITE = [
+    "left, n = 0, 0|while left != 0 or n < N:| n += 1",
+    "odd, n = 0, 0|while odd or n < N:| n += 1| odd = 1 - odd",
     "i = 0|while i < N:| i += 1",
     "i = 0|while i < N: i += 1",
     "i = 0|while True:| i += 1| if i * i > 90_000:|  break",

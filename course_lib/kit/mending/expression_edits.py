@@ -7,7 +7,7 @@ slips, 3 for the rarest.
 import ast
 import builtins
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ _SIGNS: dict[type, str] = {
     ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not",
 }  # fmt: skip
 _OPERATORS = {
-    "+": "- *", "-": "+ * /", "*": "/ + @ ** -", "/": "* // -", "//": "/ %", "%": "//",
+    "+": "- * /", "-": "+ * /", "*": "/ + @ ** -", "/": "* // -", "//": "/ %", "%": "//",
     "**": "*", "@": "*", "&": "| *", "|": "&", "^": "**",
 }  # fmt: skip
 _COMPARISONS = {
@@ -108,7 +108,25 @@ class _Editor:
                 for sort, rank, new in self.of(node, parent):
                     new = f"({new})" if tight and not new.isidentifier() else new
                     yield sort, rank, before + new + after
+            if isinstance(node, ast.BinOp):
+                yield from self.signs(node)
             yield from self.within(node)
+
+    def signs(self, node: ast.BinOp) -> Iterator[Change]:
+        """Another operator is typed in the place of this one, whatever it then binds."""
+        start, end, sign = (
+            node.left.end_col_offset,
+            node.right.col_offset,
+            _SIGNS.get(type(node.op)),
+        )
+        before, between, after = (
+            self.line[a:b].decode() for a, b in pairwise((0, start, end, None))
+        )
+        left, right = self.text(node.left), self.text(node.right)
+        for place, other in enumerate(_OPERATORS.get(sign or "", "").split()):
+            is_idle = other == "*" and "1" in (left, right)  # better to take the term out
+            if sign and not is_idle and (other != "**" or right in ("2", "3", "0.5")):
+                yield "operator", 1 + (place > 1), before + between.replace(sign, other) + after
 
     def of(self, node: ast.expr, parent: ast.AST) -> Iterator[Change]:
         """What could stand in the place of one expression."""
@@ -178,10 +196,6 @@ class _Editor:
 
     def _binop(self, node: ast.BinOp, parent: ast.AST) -> Iterator[Change]:
         left, right, sign = self.atom(node.left), self.atom(node.right), _SIGNS.get(type(node.op))
-        for place, other in enumerate(_OPERATORS.get(sign or "", "").split()):
-            is_idle = other in "*/" and "1" in (left, right)  # better to take the term out
-            if not is_idle and (other != "**" or right in ("2", "3", "0.5")):
-                yield "operator", 1 if place < 2 else 2, f"{left} {other} {right}"
         if sign is None:
             return
         if sign != "**":
@@ -396,7 +410,7 @@ class _Editor:
         if is_whole or isinstance(parent, ast.BinOp) or _called(parent) == "append":
             yield "type", 2 if not scope.arrays else 3, f"[{own}]"
         if not is_owner and not is_several and not is_index:
-            yield "operator", 1 if is_whole else 2 if scope.arrays else 3, f"-{atom}"
+            yield "sign", 1 if is_whole else 2 if scope.arrays else 3, f"-{atom}"
         if is_whole:
             signs = "*/+-" if scope.arrays else "+-"
             yield from (("type", 3, f"{kind}({own})") for kind in ("int", "float", "str", "abs"))

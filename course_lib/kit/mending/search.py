@@ -7,7 +7,7 @@ The work is counted, never timed, so the same answer always gives the same resul
 import heapq
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from course_lib.kit.mending.closeness import NOTHING
@@ -16,13 +16,23 @@ from course_lib.kit.mending.program import NEW, Program
 from course_lib.kit.mending.trials import Trial, Trials
 
 MOST_LINES, MOST_EDITS = 3, 5
-_PLAINEST = ("extra", "axis", "function", "return", "indentation")  # of two mends, the clearer
+# Of two mends, one that takes a fault out is clearer than one that makes up for it further on.
+_CLARITY = {
+    "extra": 1,
+    "axis": 1,
+    "function": 1,
+    "return": 1,
+    "indentation": 1,
+    "sign": -1,
+    "missing": -1,
+}
 Route = list[tuple[int, int, int]]  # for each edit: its line, its rank, and its number there
 
 # The work allowed, in the units of `Trials`: on single edits, then on several. A program on arrays
 # gains little from more, since its results seldom get nearer step by step.
-_ON_SINGLES, _ON_ARRAYS, _ON_OTHERS = 400_000, 90_000, 600_000
-_ON_PAIRS = 0.6  # the share of that which goes to pairs, before any triple
+_ON_SINGLES, _ON_ARRAYS, _ON_OTHERS = 400_000, 110_000, 1_500_000
+_ON_PAIRS, _ON_TYPOS = 0.35, 0.35  # the shares of that for promising pairs, and for two typos
+_TYPOS = ("operator", "sign", "comparison", "axis", "function", "constant", "brackets", "bounds")
 _ALIKE = 2  # how many edits with the same result are followed
 # What a candidate's promise loses: by its edits' ranks, by edit, by the rank that it tries next.
 _BY_RANK, _BY_EDIT, _BY_NEXT_RANK = 0.03, 0.05, 0.06
@@ -47,6 +57,7 @@ class Search:
         self._seen = {program}
         self._queue: list[tuple[float, int, int, Candidate]] = []
         self._order = count()
+        self._typos: list[Candidate] = []
         by_size = sorted(range(len(trials.sizes)), key=trials.sizes.__getitem__)
         self._by_size, self._sternest = by_size, by_size.copy()
 
@@ -59,22 +70,31 @@ class Search:
             return
         for rank in (1, 2, 3):
             yield from self._expand(self.root, rank, pace * _ON_SINGLES)
-        start, later = self.trials.work, []
         work = pace * effort * (_ON_ARRAYS if self.setting.arrays else _ON_OTHERS)
-        for most, end in ((2, start + work * _ON_PAIRS), (MOST_EDITS, start + work)):
-            while self._queue and self.trials.work < end:
-                _, _, rank, candidate = entry = heapq.heappop(self._queue)
-                if len(candidate.route) >= most:
-                    later.append(entry)
-                elif not candidate.trials:
-                    if self._weigh(candidate):
-                        self._push(candidate, candidate.closeness, 1)
-                else:
-                    yield from self._expand(candidate, rank, end)
-                    if rank < 3:
-                        self._push(candidate, candidate.closeness, rank + 1)
-            self._queue += later
-            heapq.heapify(self._queue)
+        yield from self._follow(2, self.trials.work + work * _ON_PAIRS)
+        end = self.trials.work + work * _ON_TYPOS
+        for typo in self._typos:  # two of these often get no nearer one at a time
+            if self.trials.work < end:
+                stand_in = replace(self.root, program=typo.program, route=typo.route)
+                yield from self._expand(stand_in, 1, end, _TYPOS)
+        yield from self._follow(MOST_EDITS, self.trials.work + work * (1 - _ON_PAIRS - _ON_TYPOS))
+
+    def _follow(self, most: int, end: float) -> Iterator[Candidate]:
+        """Edit the most promising candidates, up to so many edits in all."""
+        later = []
+        while self._queue and self.trials.work < end:
+            _, _, rank, candidate = entry = heapq.heappop(self._queue)
+            if len(candidate.route) >= most:
+                later.append(entry)
+            elif not candidate.trials:
+                if self._weigh(candidate):
+                    self._push(candidate, candidate.closeness, 1)
+            else:
+                yield from self._expand(candidate, rank, end)
+                if rank < 3:
+                    self._push(candidate, candidate.closeness, rank + 1)
+        self._queue += later
+        heapq.heapify(self._queue)
 
     def _push(self, candidate: Candidate, closeness: float, rank: int) -> None:
         promise = (
@@ -106,13 +126,17 @@ class Search:
             if index in ran or edit.sort in ("indentation", "place", "flow")
         ]
         self.trials.work += 3 * len(edits) + 40 * len(program)
-        return sorted(edits, key=lambda found: found[2].sort not in _PLAINEST)
+        return sorted(edits, key=lambda found: _CLARITY.get(found[2].sort, 0), reverse=True)
 
-    def _expand(self, parent: Candidate, rank: int, end: float) -> Iterator[Candidate]:
+    def _expand(
+        self, parent: Candidate, rank: int, end: float, sorts: tuple[str, ...] = ()
+    ) -> Iterator[Candidate]:
         trials, before = self.trials, parent.trials[parent.focus]
         alike: Counter[object] = Counter()
         for index, number, edit in self._edits(parent, rank):
-            if (program := edit.made(parent.program)) in self._seen:
+            if (sorts and edit.sort not in sorts) or (
+                program := edit.made(parent.program)
+            ) in self._seen:
                 continue
             if trials.work >= end:
                 return
@@ -125,9 +149,11 @@ class Search:
             except SyntaxError:
                 continue
             now = trials.run(parent.focus)
+            child = Candidate(program, [*parent.route, (index, rank, number)])
+            if not parent.route and rank == 1 and edit.sort in _TYPOS:
+                self._typos.append(child)
             if now.result == before.result:
                 continue
-            child = Candidate(program, [*parent.route, (index, rank, number)])
             hope = parent.closeness + now.closeness - before.closeness
             if now.closeness == 1:
                 if (other := self._first_failure(parent.focus)) is None:

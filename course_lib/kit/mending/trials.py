@@ -14,7 +14,7 @@ import numpy as np
 from course_lib.kit.calls import fresh
 from course_lib.kit.cases import Exercise, Formula, Raises, Seed
 from course_lib.kit.compare import is_of_other_type
-from course_lib.kit.inspection import Names
+from course_lib.kit.inspection import Function, Names
 from course_lib.kit.mending.bounds import Overrun
 from course_lib.kit.mending.closeness import NOTHING, closeness, fingerprint
 from course_lib.kit.mending.interpreter import Interpreter
@@ -27,6 +27,7 @@ _ALMOST = 0.9  # the right values, but of another type or with an argument chang
 # A run takes microseconds. One that is stuck where nothing is counted is given up; but past a few,
 # the clock would be deciding what is found, and TooSlow ends the search.
 _STALLED, _MOST_STALLS = 0.5, 3
+_FIRST_ITEMS = 20
 _FEWEST_TURNS, _MOST_TURNS, _FIRST_WORK = 60, 5000, 8000
 
 
@@ -103,7 +104,7 @@ class Trials:
             self._rings = 0
             function = machine.function(exercise.name, self._turns[number])
             if case.manner == "each":
-                value = [function(item, *arguments[1:]) for item in arguments[0]]
+                value = _on_each(function, case.expected, *arguments)
             else:
                 value = function(*arguments)
             result = fingerprint(value)
@@ -137,6 +138,15 @@ class Trials:
             return NOTHING
         near = closeness(expected, value, self.exercise.tolerance)
         return _ALMOST * near if is_of_other_type(self.exercise, expected, value) else near
+
+
+def _on_each(function: Function, expected: Any, items: Any, *others: object) -> list[object]:
+    """Cut short if the first few are far too often wrong."""
+    first = [function(item, *others) for item in items[:_FIRST_ITEMS]]
+    right = sum(np.array_equal(a, b) for a, b in zip(first, expected.labels, strict=False))
+    if right < (expected.at_least - 0.3) * len(first):
+        return first
+    return first + [function(item, *others) for item in items[_FIRST_ITEMS:]]
 
 
 def _copier(argument: Plain) -> Callable[[], Any]:
