@@ -243,6 +243,52 @@ def softmax_again(reference, estimate):
     return information.cross_entropy(reference, losses.softmax(estimate))
 
 
+@cross_entropy.mistake(
+    "Right for a one-hot reference, but of the sum you keep only the term of its likeliest class. "
+    "What about the other classes that can occur?",
+    credit=0.25,
+)
+def largest_share_only(reference, estimate):
+    likeliest = np.argmax(reference)
+    return -reference[likeliest] * np.log(estimate[likeliest])
+
+
+@cross_entropy.mistake(
+    "Only a class whose reference is exactly 1 counts, so a soft reference costs nothing. Which "
+    "classes have a term?",
+    credit=0.25,
+)
+def sure_class_only(reference, estimate):
+    return -np.sum(np.log(estimate[reference == 1]))
+
+
+@cross_entropy.mistake(
+    "Right for a one-hot reference, but in a soft one every possible class counts in full. How "
+    "often does each one happen?",
+    credit=0.25,
+)
+def classes_count_alike(reference, estimate):
+    return -np.sum(np.log(estimate[reference > 0]))
+
+
+@cross_entropy.mistake(
+    "Every share of the reference meets every probability of the estimate. How many indices does "
+    "the formula's sum have?",
+    credit=0.25,
+)
+def all_pairs(reference, estimate):
+    return -sum(r * np.log(e) for r in reference for e in estimate if r > 0 and e > 0)
+
+
+@cross_entropy.mistake(
+    "This is the formula for a yes or a no, applied to each class. Does ours have a term for a "
+    "class that does not happen?",
+    credit=0.25,
+)
+def yes_or_no_formula(reference, estimate):
+    return -np.sum(reference * np.log(estimate) + (1 - reference) * np.log(1 - estimate))
+
+
 quiz(
     "best_forecast",
     Number(
@@ -330,6 +376,21 @@ def sums_over_a_one_hot_vector(label, estimate):
 )
 def index_form_in_bits(label, estimate):
     return -np.log2(estimate[label])
+
+
+@cross_entropy_index.mistake(
+    "You weight the logarithms of all the classes by the label, as if it were the reference. What "
+    "does a label say about the classes?"
+)
+def label_as_the_reference(label, estimate):
+    return -np.sum(label * np.log(estimate))
+
+
+@cross_entropy_index.mistake(
+    "You apply softmax to the estimate. Does it hold logits, or probabilities?", credit=0.5
+)
+def estimate_taken_for_logits(label, estimate):
+    return -np.log(losses.softmax(estimate)[label])
 
 
 quiz(
@@ -436,6 +497,33 @@ def shifts_the_denominator(logits):
     return np.exp(logits) / np.sum(np.exp(logits - np.max(logits)))
 
 
+@stable_softmax.mistake(
+    "Clipping avoids the overflow, but it makes 999 and 1000 equal. Which operation keeps the "
+    "gaps between the logits?",
+    credit=0.25,
+)
+def clips_the_logits(logits):
+    return losses.softmax(np.clip(logits, -700, 700))
+
+
+@stable_softmax.mistake(
+    "With a ceiling, 999 and 1000 become equal, and very negative logits still give 0 / 0. Which "
+    "operation keeps the gaps between the logits?",
+    credit=0.25,
+)
+def caps_the_logits(logits):
+    return losses.softmax(np.minimum(logits, 700))
+
+
+@stable_softmax.mistake(
+    "Your shift suits very large logits only: with ordinary ones, every exponential underflows to "
+    "0. What should the shift depend on?",
+    credit=0.25,
+)
+def fixed_shift(logits):
+    return losses.softmax(logits - 1000)
+
+
 quiz(
     "float_limits",
     Choice(
@@ -523,6 +611,34 @@ def sum_of_the_logarithms(logits):
     return shifted - np.sum(np.log(np.exp(shifted)))
 
 
+@log_softmax.mistake(
+    "You take the logarithm of the plain softmax, which has already overflowed or underflowed. "
+    "Which formula never computes the probabilities?",
+    credit=0.25,
+)
+def logarithm_of_the_plain_softmax(logits):
+    return np.log(losses.softmax(logits))
+
+
+@log_softmax.mistake(
+    "You subtract the total of the shifted logits. Can a logarithm undo the exponentials when a "
+    "sum stands between them?",
+    credit=0.25,
+)
+def logarithm_cancels_the_exponentials(logits):
+    shifted = logits - np.max(logits)
+    return shifted - np.sum(shifted)
+
+
+@log_softmax.mistake(
+    "You put the softmax probabilities through the formula. What does x′ stand for in it?",
+    credit=0.25,
+)
+def probabilities_for_shifted_logits(logits):
+    p = information.stable_softmax(logits)
+    return p - np.log(np.sum(np.exp(p)))
+
+
 @exercise(reference=information.nll_loss, needs=["cross_entropy_index"])
 def nll_loss(rng):
     yield Case("the true class is the favourite", 1, np.log([0.2, 0.7, 0.1]), public=True)
@@ -560,3 +676,11 @@ def previous_class(label, log_probabilities):
 )
 def likeliest_class(label, log_probabilities):
     return -np.max(log_probabilities)
+
+
+@nll_loss.mistake(
+    "You multiply all the classes by the label, so class 0 is always free. Is a label a weight, "
+    "or a position?"
+)
+def label_as_a_weight(label, log_probabilities):
+    return -np.sum(label * log_probabilities)

@@ -116,6 +116,24 @@ def caret_for_power(reference, estimate):
     return np.mean((reference - estimate) ^ 2)
 
 
+@mse.mistake(
+    "You square the total of the errors, in which opposite signs have already cancelled out. "
+    "Which comes first, the square or the sum?",
+    credit=0.25,
+)
+def square_of_the_total(reference, estimate):
+    return np.sum(reference - estimate) ** 2 / reference.size
+
+
+@mse.mistake(
+    "You divide the distance between the two arrays by n, and a distance holds a square root. Is "
+    "there one in the formula?",
+    credit=0.5,
+)
+def distance_over_n(reference, estimate):
+    return np.linalg.norm(reference - estimate) / reference.size
+
+
 quiz(
     "best_pace",
     Number(
@@ -294,6 +312,44 @@ def squared_denominator(reference, estimate):
     return ratio(2 * np.sum(reference * estimate), np.sum(reference**2) + np.sum(estimate**2))
 
 
+@dice.mistake(
+    "Right for binary masks, but your overlap counts only the pixels where both masks are exactly "
+    "1. What should 0.5 and 0.4 add to it?",
+    credit=0.5,
+)
+def overlap_of_exact_ones(reference, estimate):
+    overlap = np.sum((reference == 1) & (estimate == 1))
+    return ratio(2 * overlap, np.sum(reference) + np.sum(estimate))
+
+
+@dice.mistake(
+    "Right for binary masks, but soft ones score too high. How much should a pixel at 0.4 count, "
+    "in a mask's size and in the overlap?",
+    credit=0.5,
+)
+def faint_pixels_count_whole(reference, estimate):
+    return losses.dice(reference > 0, estimate > 0)
+
+
+@dice.mistake(
+    "Your overlap is right, but you measure a mask by counting its pixels above 0. What is the "
+    "size of a soft mask?",
+    credit=0.5,
+)
+def sizes_by_counting(reference, estimate):
+    sizes = np.count_nonzero(reference) + np.count_nonzero(estimate)
+    return ratio(2 * np.sum(reference * estimate), sizes)
+
+
+@dice.mistake(
+    "Adding 1 above and below the fraction avoids 0 / 0, but it changes the other results too. "
+    "Which case alone needs special care?",
+    credit=0.5,
+)
+def smoothed(reference, estimate):
+    return (2 * np.sum(reference * estimate) + 1) / (np.sum(reference) + np.sum(estimate) + 1)
+
+
 @exercise(reference=losses.dice_loss, needs=["dice"])
 def dice_loss(rng):
     yield from mask_cases(rng)
@@ -430,6 +486,23 @@ def reversed_order(logits):
 )
 def stored_as_integers(logits):
     return losses.softmax(logits).astype(logits.dtype)
+
+
+@softmax.mistake(
+    "Each exponential is divided by the total so far, so the first class always gets 1. When is "
+    "the total complete?",
+    credit=0.25,
+)
+def running_total(logits):
+    return np.exp(logits) / np.cumsum(np.exp(logits))
+
+
+@softmax.mistake(
+    "This is the sigmoid of each logit, taken on its own. In softmax the classes compete: what do "
+    "they all share?"
+)
+def sigmoid_of_each(logits):
+    return 1 / (1 + np.exp(-logits))
 
 
 quiz(

@@ -161,6 +161,20 @@ def add_extrema_mistakes(extrema, right):
 add_extrema_mistakes(row_extrema, images.row_extrema)
 add_extrema_mistakes(column_extrema, images.column_extrema)
 
+
+@column_extrema.mistake(
+    "Your minima and maxima are the same, and the image has changed. Does `image[0]` make a new "
+    "array?",
+    credit=0.25,
+)
+def both_are_the_first_row(image):
+    minima, maxima = image[0], image[0]
+    for row in image[1:]:
+        minima[:] = np.minimum(minima, row)
+        maxima[:] = np.maximum(maxima, row)
+    return minima, maxima
+
+
 quiz(
     "margins",
     Number("first_row_with_ink", 5, "Rows 0 to 4 have a maximum of 0, so they are all black."),
@@ -231,6 +245,32 @@ def refuses_the_ends(image, threshold):
     return images.binarize(image, threshold if 0 < threshold < 255 else -1)
 
 
+@binarize.mistake(
+    "The pictures are right, but on a bad threshold you just return nothing. How does a function "
+    "tell its caller of an error?",
+    credit=0.75,
+)
+def returns_without_raising(image, threshold):
+    return images.binarize(image, threshold) if 0 <= threshold <= 255 else None
+
+
+@binarize.mistake(
+    "The dark pixels are right, but the lit ones keep their grey level. Which two values does a "
+    "binary image hold?",
+    credit=0.25,
+)
+def lit_pixels_stay_grey(image, threshold):
+    return image * images.binarize(image, threshold)
+
+
+@binarize.mistake(
+    "The values are right, but they come as one flat list. What shape should the result have?",
+    credit=0.5,
+)
+def flattened(image, threshold):
+    return images.binarize(image, threshold).ravel()
+
+
 quiz(
     "thresholds",
     Choice(
@@ -299,6 +339,14 @@ def list_of_lines(binary):
     return images.to_ascii(binary).split("\n")
 
 
+@to_ascii.mistake(
+    "The lit pixels are all pushed to the left. What should a dark pixel add to its line?",
+    credit=0.5,
+)
+def dark_pixels_left_out(binary):
+    return "\n".join("X" * int(row.sum()) for row in binary)
+
+
 def counting_cases(rng):
     yield Case("a small 4", drawn("#.#.", "####", "..#."), public=True)
     yield Case("rows with gaps", drawn("#.#.#", ".#..."), public=True)
@@ -345,6 +393,13 @@ def counts_the_dark(binary):
     return images.lit_per_row(1 - binary)
 
 
+@lit_per_row.mistake(
+    "A row with no lit pixel is missing from your list. What is its count?", credit=0.75
+)
+def skips_empty_rows(binary):
+    return [row.sum() for row in binary if row.any()]
+
+
 @exercise(reference=images.max_lit_per_row, needs=["lit_per_row", "row_extrema"])
 def max_lit_per_row(rng):
     yield from counting_cases(rng)
@@ -372,6 +427,20 @@ def largest_pixel(binary):
 @max_lit_per_row.mistake("You add up all the rows. Only the fullest one matters.")
 def adds_the_rows(binary):
     return binary.sum()
+
+
+@max_lit_per_row.mistake(
+    "This is the longest stretch of lit pixels side by side. Must the lit pixels of a row touch?",
+    credit=0.25,
+)
+def longest_stretch(binary):
+    longest = 0
+    for row in binary:
+        stretch = 0
+        for pixel in row:
+            stretch = stretch + 1 if pixel else 0
+            longest = max(longest, stretch)
+    return longest
 
 
 quiz(

@@ -150,6 +150,15 @@ def slope_reversed(w, x1):
     return perceptron.separator(w, -x1)
 
 
+@separator.mistake(
+    "You take the last weight for the bias, as in ax + by + c = 0. Which weight stands alone in "
+    "our equation?",
+    credit=0.5,
+)
+def bias_last(w, x1):
+    return -(w[0] * x1 + w[2]) / w[1]
+
+
 @exercise(reference=perceptron.update, needs=["predict"], picture="boundary")
 def update(rng):
     w = [-2.0, 1.0, 1.0]
@@ -234,6 +243,33 @@ def truncates(w, x, y, eta):
 )
 def nothing_when_right(w, x, y, eta):
     return w + eta * y * x if y * (w @ x) <= 0 else None
+
+
+@update.mistake(
+    "Two things to look at: what is `y - prediction` worth on an error, and whose array does `+=` "
+    "write into?",
+    credit=0.25,
+)
+def error_rule_in_place(w, x, y, eta):
+    w += eta * (y - perceptron.predict(w, x)) * x
+    return w
+
+
+@update.mistake(
+    "Your step follows the gap between the label and the score, as in a regression. In our rule, "
+    "what is the score's only role?",
+    credit=0.25,
+)
+def regression_rule(w, x, y, eta):
+    return w + eta * (y - w @ x) * x
+
+
+@update.mistake(
+    "This is the change in the weights, when there is one. What does the function return?",
+    credit=0.5,
+)
+def only_the_step(w, x, y, eta):
+    return eta * y * x if y * (w @ x) <= 0 else w
 
 
 @exercise(reference=perceptron.epoch, needs=["predict", "update"], picture="boundary")
@@ -325,6 +361,39 @@ def weights_only(w, data, labels, eta):
     return perceptron.epoch(w, data, labels, eta)[0]
 
 
+@epoch.mistake(
+    "Only the last example leaves a trace in the weights. Which weights should each update start "
+    "from?",
+    credit=0.25,
+)
+def last_update_only(w, data, labels, eta):
+    return perceptron.update(w, data[-1], labels[-1], eta), np.sum(labels * (data @ w) <= 0)
+
+
+@epoch.mistake(
+    "You test each example after its update, which may have put it right. Which weights decide "
+    "whether it causes one?",
+    credit=0.5,
+)
+def tests_after_the_update(w, data, labels, eta):
+    count = 0
+    for x, y in zip(data, labels):
+        w = perceptron.update(w, x, y, eta)
+        count += y * (w @ x) <= 0
+    return w, count
+
+
+@epoch.mistake(
+    "You count every weight that moves. How many updates can one example cause?", credit=0.5
+)
+def counts_the_weights_moved(w, data, labels, eta):
+    count = 0
+    for x, y in zip(data, labels):
+        before, w = w, perceptron.update(w, x, y, eta)
+        count += np.sum(w != before)
+    return w, count
+
+
 @exercise(reference=perceptron.train, needs=["predict", "update", "epoch"], picture="boundary")
 def train(rng):
     yield Case("OR, from weights that are all 0", ZERO, CORNERS, OR, 1.0, 20, public=True)
@@ -410,6 +479,27 @@ def eta_not_passed(w, data, labels, eta, max_epochs):
 def number_of_epochs(w, data, labels, eta, max_epochs):
     w, updates = perceptron.train(w, data, labels, eta, max_epochs)
     return w, len(updates)
+
+
+@train.mistake("You return the total of the updates. How many counts are expected?", credit=0.5)
+def total_of_the_updates(w, data, labels, eta, max_epochs):
+    w, updates = perceptron.train(w, data, labels, eta, max_epochs)
+    return w, sum(updates)
+
+
+@train.mistake(
+    "You stop as soon as every prediction is right. What does the statement wait for before it "
+    "stops?",
+    credit=0.5,
+)
+def stops_when_all_are_right(w, data, labels, eta, max_epochs):
+    updates = []
+    for _ in range(max_epochs):
+        w, count = perceptron.epoch(w, data, labels, eta)
+        updates.append(count)
+        if all(perceptron.predict(w, x) == y for x, y in zip(data, labels)):
+            break
+    return w, updates
 
 
 quiz(

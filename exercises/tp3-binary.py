@@ -80,6 +80,13 @@ def constant_is_zero(binary):
     return np.append(0.0, binary)
 
 
+@to_vector.mistake(
+    "Every row of the image gets a 1 of its own. How many biases does the model have?", credit=0.25
+)
+def constant_on_every_row(binary):
+    return np.column_stack([np.ones(len(binary)), binary]).ravel()
+
+
 @exercise(reference=binary.build_data, needs=["binarize", "to_vector"], picture="image")
 def build_data(rng):
     pair = grey([[[0, 200, 90], [255, 130, 0]], [[140, 0, 0], [60, 0, 250]]])
@@ -183,6 +190,18 @@ def ones_slip_through(labels, positive):
     return np.where((labels == positive) | (labels == 1), 1, -1)
 
 
+@binary_labels.mistake(
+    "The digit that you look for ends up at -1 too. After your first step, does it still equal "
+    "`positive`?",
+    credit=0.25,
+)
+def second_step_undoes_the_first(labels, positive):
+    signs = labels.copy()
+    signs[signs == positive] = 1
+    signs[signs != positive] = -1
+    return signs
+
+
 @exercise(reference=binary.init_weights)
 def init_weights(rng):
     def draws(label, size, alpha, public=False):
@@ -220,6 +239,13 @@ def one_draw(size, alpha, rng):
 @init_weights.mistake("There is one weight too many: `size` already counts the bias.", credit=0.5)
 def one_too_many(size, alpha, rng):
     return alpha * rng.random(size + 1)
+
+
+@init_weights.mistake(
+    "Some of your weights are negative. In which interval should each draw lie?", credit=0.5
+)
+def centred_on_zero(size, alpha, rng):
+    return alpha * (2 * rng.random(size) - 1)
 
 
 def judged_cases(rng):
@@ -292,6 +318,23 @@ def booleans_against_signs(w, data, labels):
     return np.sum((data @ w > 0) != labels)
 
 
+@count_errors.mistake(
+    "This is the number of updates of an epoch, during which the weights move. Should they move "
+    "while you count errors?",
+    credit=0.25,
+)
+def learns_while_counting(w, data, labels):
+    return perceptron.epoch(w, data, labels, 1.0)[1]
+
+
+@count_errors.mistake(
+    "You compare the score itself with the label. What turns a score into a prediction?",
+    credit=0.25,
+)
+def scores_against_labels(w, data, labels):
+    return np.sum(data @ w != labels)
+
+
 @exercise(reference=binary.false_positives_negatives, needs=["predict", "count_errors"])
 def false_positives_negatives(rng):
     yield from judged_cases(rng)
@@ -337,6 +380,15 @@ def drops_zero_scores(w, data, labels):
 def counts_the_updates(w, data, labels):
     moved = labels * (data @ w) <= 0
     return np.sum(moved & (labels < 0)), np.sum(moved & (labels > 0))
+
+
+@false_positives_negatives.mistake(
+    "Whatever is not a false positive counts as a false negative. Where do the right answers go?",
+    credit=0.5,
+)
+def all_the_rest_are_false_negatives(w, data, labels):
+    false_positives, _ = binary.false_positives_negatives(w, data, labels)
+    return false_positives, len(labels) - false_positives
 
 
 @exercise(
@@ -437,6 +489,35 @@ def stops_early(w, data, labels, valid_data, valid_labels, eta, n_epochs):
 @learning_curves.mistake("The two lists are right, but exchanged.", credit=0.5)
 def lists_exchanged(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     return binary.learning_curves(w, data, labels, valid_data, valid_labels, eta, n_epochs)[::-1]
+
+
+@learning_curves.mistake(
+    "The curves are flat, at the errors of the final weights. When should each count be made?",
+    credit=0.25,
+)
+def trains_to_the_end_first(w, data, labels, valid_data, valid_labels, eta, n_epochs):
+    weights = states(w, data, labels, eta, n_epochs)[-1:] * n_epochs
+    return errors_of(weights, data, labels, valid_data, valid_labels)
+
+
+@learning_curves.mistake(
+    "More and more epochs go by between two counts. How many should each turn of your loop run?",
+    credit=0.5,
+)
+def ever_longer_rounds(w, data, labels, valid_data, valid_labels, eta, n_epochs):
+    weights = []
+    for length in range(1, n_epochs + 1):
+        w, _ = perceptron.train(w, data, labels, eta, length)
+        weights.append(w)
+    return errors_of(weights, data, labels, valid_data, valid_labels)
+
+
+@learning_curves.mistake(
+    "These are shares of errors. What does the statement ask the two lists to hold?", credit=0.5
+)
+def error_rates(w, data, labels, valid_data, valid_labels, eta, n_epochs):
+    train, valid = binary.learning_curves(w, data, labels, valid_data, valid_labels, eta, n_epochs)
+    return np.divide(train, len(labels)), np.divide(valid, len(valid_labels))
 
 
 quiz(

@@ -127,6 +127,14 @@ def classes_as_rows(W, x):
     return information.stable_softmax(W @ x)
 
 
+@infer.mistake(
+    "You divide the scores themselves by their total. What makes them all positive first?",
+    credit=0.25,
+)
+def shares_of_the_scores(W, x):
+    return x @ W / np.sum(x @ W)
+
+
 @exercise(reference=multiclass.init_matrix)
 def init_matrix(rng):
     def draws(label, n_pixels, n_classes, public=False):
@@ -249,6 +257,47 @@ def label_as_a_number(W, x, label, eta):
     return W - eta * np.outer(x, multiclass.infer(W, x) - label)
 
 
+@softmax_update.mistake(
+    "Only the true class and the winning class move, as in a perceptron. What does the formula "
+    "compare with the target?",
+    credit=0.25,
+)
+def winner_for_probabilities(W, x, label, eta):
+    classes = np.eye(W.shape[1])
+    return W - eta * np.outer(x, classes[np.argmax(x @ W)] - classes[label])
+
+
+@softmax_update.mistake(
+    "Every row moves by the same amount, even that of a dark pixel. Where is the input in the "
+    "formula?",
+    credit=0.25,
+)
+def ignores_the_inputs(W, x, label, eta):
+    return W - eta * (multiclass.infer(W, x) - multiclass.one_hot(label, W.shape[1]))
+
+
+@softmax_update.mistake(
+    "The first column is right, but the next ones use probabilities that it has already changed. "
+    "How many times should they be computed?",
+    credit=0.5,
+)
+def infers_again_for_each_class(W, x, label, eta):
+    W = W.copy()
+    for k in range(W.shape[1]):
+        W[:, k] -= eta * x * (multiclass.infer(W, x)[k] - (k == label))
+    return W
+
+
+@softmax_update.mistake(
+    "Right for binary pixels, but a row moves only if its input is exactly 1. How far should an "
+    "input of 2 move its row?",
+    credit=0.5,
+)
+def moves_lit_rows_only(W, x, label, eta):
+    gap = multiclass.infer(W, x) - multiclass.one_hot(label, W.shape[1])
+    return W - eta * np.outer(x == 1, gap)
+
+
 @exercise(
     reference=multiclass.softmax_epoch,
     needs=["stable_softmax", "one_hot", "infer", "softmax_update"],
@@ -303,6 +352,27 @@ def all_at_once(W, data, labels, eta):
     return W + sum(
         multiclass.softmax_update(W, x, label, eta) - W for x, label in zip(data, labels)
     )
+
+
+@softmax_epoch.mistake(
+    "The matrix is right, but it comes with a count, as the perceptron's did. Is there anything "
+    "to count here?",
+    credit=0.5,
+)
+def also_returns_a_count(W, data, labels, eta):
+    return multiclass.softmax_epoch(W, data, labels, eta), len(data)
+
+
+@softmax_epoch.mistake(
+    "You skip the examples that are already classified well, as a perceptron would. Which "
+    "examples cause an update here?",
+    credit=0.5,
+)
+def skips_right_answers(W, data, labels, eta):
+    for x, label in zip(data, labels):
+        if np.argmax(x @ W) != label:
+            W = multiclass.softmax_update(W, x, label, eta)
+    return W
 
 
 @exercise(reference=multiclass.classify, needs=["stable_softmax", "infer"], integers=True)

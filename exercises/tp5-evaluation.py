@@ -127,6 +127,14 @@ def no_logarithm(W, data, labels):
     return likelihoods(W, data, labels).mean()
 
 
+@mean_log_likelihood.mistake(
+    "You average the logarithms of all the classes. Which class counts, for each example?",
+    credit=0.25,
+)
+def every_class(W, data, labels):
+    return np.log([infer(W, x) for x in data]).mean()
+
+
 quiz(
     "eta_findings",
     Number(
@@ -236,6 +244,11 @@ def no_axis(images, predictions, n_classes):
     return np.ones_like(means) * means.mean(axis=(1, 2), keepdims=True)
 
 
+@mean_images.mistake("These are the sums of each class's images. Which step is left?", credit=0.5)
+def sums(images, predictions, n_classes):
+    return np.array([images[predictions == k].sum(axis=0) for k in range(n_classes)])
+
+
 def random_answers(rng, n_examples, n_classes, n_wrong):
     """Probabilities, and labels that contradict `n_wrong` of the predictions."""
     probabilities = rng.dirichlet(np.ones(n_classes), size=n_examples)
@@ -342,6 +355,43 @@ def smallest_in_the_row(probabilities, labels, count):
     return right[np.argsort(probabilities[right].min(axis=1))][:count]
 
 
+@least_confident.mistake(
+    "You keep `count` examples, then drop the wrong answers, which leaves too few. Which of the "
+    "two steps comes first?",
+    credit=0.5,
+)
+def cuts_before_filtering(probabilities, labels, count):
+    lowest = np.argsort(probabilities.max(axis=1))[:count]
+    return lowest[probabilities[lowest].argmax(axis=1) == labels[lowest]]
+
+
+@least_confident.mistake(
+    "When right answers run short, wrong ones fill up your result. How long should it be then?",
+    credit=0.75,
+)
+def wrong_answers_come_last(probabilities, labels, count):
+    right = probabilities.argmax(axis=1) == labels
+    return np.argsort(np.where(right, probabilities.max(axis=1), np.inf))[:count]
+
+
+@least_confident.mistake(
+    "These are the first right answers, in the order of their indices. What should they be ranked "
+    "by?",
+    credit=0.25,
+)
+def first_right_answers(probabilities, labels, count):
+    return np.flatnonzero(probabilities.argmax(axis=1) == labels)[:count]
+
+
+@least_confident.mistake(
+    "You find the right examples, but give them in the order of their indices. Which one should "
+    "come first?",
+    credit=0.5,
+)
+def in_order_of_index(probabilities, labels, count):
+    return np.sort(evaluation.least_confident(probabilities, labels, count))
+
+
 @exercise(reference=evaluation.confusion_matrix, needs=["one_hot"])
 def confusion_matrix(rng):
     yield Case("the worked example", [0, 0, 0, 1, 1, 2], [0, 1, 1, 1, 2, 2], 3, public=True)
@@ -398,6 +448,13 @@ def counts_in_uint8(labels, predictions, n_classes):
     return evaluation.confusion_matrix(labels, predictions, n_classes).astype(np.uint8)
 
 
+@confusion_matrix.mistake(
+    "Only the right answers are counted. In which cell does an error go?", credit=0.25
+)
+def diagonal_only(labels, predictions, n_classes):
+    return np.diag(np.diag(evaluation.confusion_matrix(labels, predictions, n_classes)))
+
+
 @exercise(reference=evaluation.precision_recall)
 def precision_recall(rng):
     yield Case("the worked example", [[1, 0, 0], [2, 1, 0], [0, 1, 1]], public=True)
@@ -450,6 +507,41 @@ def whole_shares(matrix):
 @precision_recall.mistake("These are percentages. Return shares, between 0 and 1.", credit=0.5)
 def percentages(matrix):
     return tuple(100 * shares for shares in evaluation.precision_recall(matrix))
+
+
+@precision_recall.mistake(
+    "One empty row or column sets the shares of all the classes to 0. Whose denominator is 0?",
+    credit=0.75,
+)
+def one_empty_class_zeroes_all(matrix):
+    precision, recall = evaluation.precision_recall(matrix)
+    return precision * matrix.sum(axis=1).all(), recall * matrix.sum(axis=0).all()
+
+
+@precision_recall.mistake(
+    "The right answers count twice in your denominators. What does the total of a row or a column "
+    "already include?",
+    credit=0.5,
+)
+def diagonal_counted_twice(matrix):
+    right = np.diag(matrix)
+    return tuple(right / np.maximum(right + matrix.sum(axis=axis), 1) for axis in (1, 0))
+
+
+@precision_recall.mistake(
+    "You average over the classes. How many precisions and recalls are expected?", credit=0.5
+)
+def averaged_over_classes(matrix):
+    return tuple(shares.mean() for shares in evaluation.precision_recall(matrix))
+
+
+@precision_recall.mistake(
+    "You return a (precision, recall) pair for each class. How many lists are expected, and what "
+    "does each hold?",
+    credit=0.5,
+)
+def list_of_pairs(matrix):
+    return list(zip(*evaluation.precision_recall(matrix)))
 
 
 quiz(

@@ -116,6 +116,14 @@ def plane_only(data, centres):
     return clustering.assign(data[:, :2], centres[:, :2])
 
 
+@assign.mistake(
+    "These are the coordinates of the nearest centres. What does the contract ask for each point?",
+    credit=0.5,
+)
+def the_centres_themselves(data, centres):
+    return centres[clustering.assign(data, centres)]
+
+
 @exercise(reference=clustering.move_centres)
 def move_centres(rng):
     yield Case("two clusters of two points", FOUR, [0, 0, 1, 1], TWO, public=True)
@@ -196,6 +204,14 @@ def assigns_again(data, assignments, centres):
     return clustering.move_centres(data, clustering.assign(data, centres), centres)
 
 
+@move_centres.mistake(
+    "The old centre is averaged in with the points. Is a centre a member of its cluster?",
+    credit=0.5,
+)
+def old_centre_counts(data, assignments, centres):
+    return by_cluster(lambda x, c: (x.sum(axis=0) + c) / (len(x) + 1), data, assignments, centres)
+
+
 @exercise(reference=clustering.inertia, needs=["assign"])
 def inertia(rng):
     yield Case("two clusters of two points", FOUR, [0, 0, 1, 1], TWO, public=True)
@@ -252,6 +268,24 @@ def sums_before_squaring(data, assignments, centres):
 )
 def root_of_the_total(data, assignments, centres):
     return np.sqrt(clustering.inertia(data, assignments, centres))
+
+
+@inertia.mistake(
+    "You measure to the mean of each cluster. Must the centres that you are given be those means?",
+    credit=0.5,
+)
+def to_the_means(data, assignments, centres):
+    means = clustering.move_centres(data, assignments, centres)
+    return clustering.inertia(data, assignments, means)
+
+
+@inertia.mistake(
+    "You average within each cluster before adding up. Does the inertia divide by anything?",
+    credit=0.5,
+)
+def mean_in_each_cluster(data, assignments, centres):
+    squares = np.sum((data - centres[assignments]) ** 2, axis=1)
+    return sum(squares[assignments == j].mean() for j in np.unique(assignments))
 
 
 @exercise(reference=clustering.kmeans, needs=["assign", "move_centres", "inertia"])
@@ -319,6 +353,15 @@ def centres_never_move(data, centres, max_iterations):
 @kmeans.mistake("Both results are right, but they come in the other order.", credit=0.5)
 def swapped(data, centres, max_iterations):
     return clustering.kmeans(data, centres, max_iterations)[::-1]
+
+
+@kmeans.mistake(
+    "The centres are right, but the assignments are those of the start. Which centres should they "
+    "go with?",
+    credit=0.5,
+)
+def first_assignments(data, centres, max_iterations):
+    return clustering.kmeans(data, centres, max_iterations)[0], clustering.assign(data, centres)
 
 
 quiz(
@@ -423,6 +466,22 @@ def misses_the_last_cluster(assignments, labels):
 def fails_on_an_empty_cluster(assignments, labels):
     clusters = range(assignments.max() + 1)
     return sum(np.bincount(labels[assignments == j]).max() for j in clusters) / len(labels)
+
+
+@purity.mistake(
+    "When a cluster number is skipped, your loop stops before the last clusters. Does the number "
+    "of clusters that occur tell you their numbers?",
+    credit=0.75,
+)
+def numbers_without_gaps(assignments, labels):
+    return share_in(range(len(np.unique(assignments))), assignments, labels)
+
+
+@purity.mistake(
+    "This is the share of the commonest label in the whole set. Where do the clusters come in?"
+)
+def commonest_label_overall(assignments, labels):
+    return np.bincount(labels).max() / len(labels)
 
 
 quiz(

@@ -163,6 +163,15 @@ def downhill(f, point, h):
     return -gradients.numerical_gradient(f, point, h)
 
 
+@numerical_gradient.mistake(
+    "Your slopes are those of a tiny nudge, whatever `h` is. Which nudge does the contract ask "
+    "for?",
+    credit=0.5,
+)
+def own_tiny_nudge(f, point, h):
+    return gradients.numerical_gradient(f, point, 1e-5)
+
+
 quiz(
     "nudge_size",
     Choice(
@@ -249,6 +258,30 @@ def mse_without_sigmoid(targets, logits):
     return 2 * (logits - targets) * logits * (1 - logits) / len(logits)
 
 
+@mse_gradient.mistake(
+    "This is the gradient of a linear regression, which compares the logits with the targets. "
+    "What does our loss compare with them?",
+    credit=0.25,
+)
+def linear_regression(targets, logits):
+    return 2 * (logits - targets) / len(logits)
+
+
+@mse_gradient.mistake(
+    "You take the sigmoid's slope at the probability, so the sigmoid is applied twice. At which "
+    "point is that slope needed?",
+    credit=0.5,
+)
+def slope_at_the_probability(targets, logits):
+    p = gradients.sigmoid(logits)
+    return 2 * (p - targets) * sigmoid_slope(p) / len(p)
+
+
+@mse_gradient.mistake("This is the loss itself. How fast does it change with each logit?")
+def the_mse_itself(targets, logits):
+    return np.mean((gradients.sigmoid(logits) - targets) ** 2)
+
+
 # An epsilon of 1e-12 in a logarithm moves it by 1e-12 / p, which is 1e-8 at p = 0.0001.
 @exercise(reference=gradients.binary_cross_entropy, tolerance=1e-7)
 def binary_cross_entropy(rng):
@@ -309,6 +342,15 @@ def sigmoid_again(targets, p):
     return gradients.binary_cross_entropy(targets, gradients.sigmoid(p))
 
 
+@binary_cross_entropy.mistake(
+    "Right for targets of 0 and 1, but a soft target is taken for one of the two. What weight "
+    "does a target of 0.25 give to each outcome?",
+    credit=0.5,
+)
+def soft_targets_taken_for_no(targets, p):
+    return -np.mean(np.log(np.where(targets == 1, p, 1 - p)))
+
+
 # Left unsimplified, the formula divides by p (1 - p), which is 4.5e-5 at a logit of 10: an epsilon
 # of 1e-12 there moves the result by 2e-8.
 @exercise(reference=gradients.cross_entropy_gradient, needs=["sigmoid"], tolerance=1e-7)
@@ -353,6 +395,31 @@ def inner_sign_lost(targets, logits):
 @cross_entropy_gradient.mistake(ONE_NUMBER, credit=0.5)
 def cross_entropy_added_up(targets, logits):
     return np.sum(gradients.cross_entropy_gradient(targets, logits))
+
+
+@cross_entropy_gradient.mistake(
+    "You apply softmax, which makes the examples compete with each other. What gives each example "
+    "its own probability?",
+    credit=0.25,
+)
+def softmax_over_the_examples(targets, logits):
+    return (np.exp(logits) / np.sum(np.exp(logits)) - targets) / len(logits)
+
+
+@cross_entropy_gradient.mistake(
+    "An example whose target is 0 has no slope, however wrong it is. Which term of the loss have "
+    "you left out?",
+    credit=0.25,
+)
+def slope_of_the_yeses_only(targets, logits):
+    return -targets * (1 - gradients.sigmoid(logits)) / len(logits)
+
+
+@cross_entropy_gradient.mistake(
+    "You use the logits as if they were probabilities. Which step comes first?", credit=0.5
+)
+def cross_entropy_without_sigmoid(targets, logits):
+    return (logits - targets) / len(logits)
 
 
 def examples(rng, count, size):
@@ -430,6 +497,15 @@ def only_the_change(w, data, slopes, eta):
 )
 def ignores_the_inputs(w, data, slopes, eta):
     return w - eta * np.sum(slopes)
+
+
+@descent_step.mistake(
+    "Right for one example, but you add up the slopes before they meet the inputs. Which example "
+    "does each slope belong to?",
+    credit=0.25,
+)
+def product_of_the_sums(w, data, slopes, eta):
+    return w - eta * np.sum(slopes) * np.sum(data, axis=0)
 
 
 quiz(
@@ -524,6 +600,15 @@ def dice_without_its_two(targets, logits):
 def pixel_by_pixel(targets, logits):
     p = gradients.sigmoid(logits)
     return -2 * targets**2 / (targets + p) ** 2 * sigmoid_slope(logits)
+
+
+@dice_gradient.mistake(
+    "You differentiate the top and the bottom of the fraction separately. What is the rule for a "
+    "quotient?",
+    credit=0.25,
+)
+def quotient_of_the_derivatives(targets, logits):
+    return -2 * targets * sigmoid_slope(logits)
 
 
 quiz(
