@@ -166,7 +166,7 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
             card = Card("good", _("`{name}` passes").format(name=name), state=State.RIGHT.value)
         card = replace(card, blocks=[text, *card.blocks])
         summary = "marked with the instructor's versions of what it needs"
-    if oversight := run.oversights.get(name):
+    if oversight := run.review.oversights.get(name):
         told = _(oversight.message).format(**oversight.details)
         card.blocks.insert(0, f"{told} {_('It was graded as you meant it.')}")
     if borrowed := _borrowed(name, run):
@@ -212,7 +212,7 @@ def _told_safely(verdict: Verdict, run: NotebookRun) -> Verdict:
     """Only names and lines that we know reach the feedback: others could carry hidden cases."""
     outcome, exercise = verdict.outcome, verdict.exercise
     in_hand_in = any(outcome.line in entry.source for entry in run.work.entries if entry.own)
-    line, message = outcome.line if in_hand_in else "", run.messages.get(exercise.name, "")
+    line, message = outcome.line if in_hand_in else "", run.review.messages.get(exercise.name, "")
     return replace(
         verdict,
         outcome=replace(outcome, errors=[_error_name(outcome.errors)], message=message, line=line),

@@ -16,10 +16,8 @@ from pathlib import Path
 from typing import Literal
 
 from course_lib.assessment import hindrances
-from course_lib.assessment.bench import Apart
 from course_lib.assessment.borrowing import (
     BUILTINS,
-    UNSEEN,
     Part,
     Plan,
     is_answer,
@@ -37,12 +35,10 @@ from course_lib.assessment.passes import (
     hindrance_to_calls,
     start_of,
 )
+from course_lib.assessment.review import Review
 from course_lib.assessment.tries import Tries
 from course_lib.kit.cases import Exercise
-from course_lib.kit.diagnosis import SHARES, Rule
 from course_lib.kit.i18n import N_
-from course_lib.kit.mending.program import text_of
-from course_lib.kit.oversights import Oversight, oversight_in
 from course_lib.notebook.cells import Output
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry, Repaired
@@ -50,7 +46,7 @@ from course_lib.notebook.skeleton import SELF_CHECK
 from course_lib.notebook.statements import statements
 from course_lib.sandbox.imports import is_lean
 from course_lib.sandbox.meter import Budget, Stop
-from course_lib.sandbox.processes import Launcher, Request, Stopped
+from course_lib.sandbox.processes import Launcher, Request
 from course_lib.sandbox.session import OutOfTime, Session
 
 # "guarded" undoes an answer cell's `np = 3`; "lenient" also runs the scratch cells above.
@@ -72,11 +68,7 @@ class NotebookRun:
     ran: set[str] = field(default_factory=set)  # the plain tests that had their turn
     hindrances: dict[str, Hindrance] = field(default_factory=dict)  # by exercise, or by plain test
     unfinished: Hindrance | None = None  # this one is on all that has not passed
-    oversights: dict[str, Oversight] = field(default_factory=dict)  # by exercise
-    messages: dict[str, str] = field(default_factory=dict)  # of errors, where they may be shown
     _sessions: list[Session] = field(default_factory=list)
-    _histories: dict[str, list[list[Request]]] = field(default_factory=dict)  # one for each try
-    _best: dict[str, list[Request]] = field(default_factory=dict)  # that of the try that counts
     _tidied: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -84,6 +76,9 @@ class NotebookRun:
         self.tries, self.plan = Tries(self.work.skeleton.exercises), Plan(self.work)
         self._budget = Budget(limits.hand_in_seconds)
         self._memory = Memory(limits.added_cells_seconds)
+        self.review = Review(
+            self.tries, self.plan, self.launcher, self._session, self.files, self.hindrances
+        )
 
     def run(self) -> NotebookRun:
         plain = any(slot.is_test and not slot.exercise for slot in self.work.skeleton.slots)
@@ -94,7 +89,7 @@ class NotebookRun:
                     self._try_again()
                     for name in self.tries.verdicts:
                         if self.tries.share(name) < 1 and name not in self.hindrances:
-                            self._diagnose(name, first.session)
+                            self.review.diagnose(name, first.session)
                     with suppress(OutOfTime):
                         self._show_scratch(first, [] if plain else self.work.entries)
             if plain or not self.plan.places:
@@ -107,28 +102,6 @@ class NotebookRun:
             if hindrance := self._cut_short(name):
                 self.hindrances.setdefault(name, hindrance)
         return self
-
-    def _diagnose(self, name: str, at_hand: Session) -> None:
-        own, oversight = self.tries.verdicts[name], self.oversights.get(name)
-        source = oversight.cell if oversight else self.work.entries[self.plan.places[name]].source
-        try:
-            with self._apart(name, self._best[name], at_hand) as bench:
-                self.tries.diagnose(name, source, bench)
-                if (
-                    own.case
-                    and own.case.public
-                    and own.outcome.failure == "error"
-                    and not own.is_hidden
-                ):
-                    self.messages[name] = bench.message(own.case)
-        except (Stopped, OutOfTime) as stop:
-            if name not in self.tries.diagnoses and self.tries.share(name) < SHARES[Rule.GUARD]:
-                why = stop.why if isinstance(stop, Stopped) else Stop.SPENT
-                self.hindrances[name] = hindrances.of_search(why)
-
-    def _apart(self, name: str, history: list[Request], at_hand: Session | None = None) -> Apart:
-        files = {n: path for n, path in self.files.items() if n not in self.work.skeleton.files}
-        return Apart(self.launcher, self._session, history, self.tries.best(name), files, at_hand)
 
     def _cut_short(self, name: str) -> Hindrance | None:
         """The stop of a cell that might have made this slow function quick, by filling a cache."""
@@ -149,7 +122,7 @@ class NotebookRun:
     def repairs(self, at_a_cost: bool) -> list[Note]:
         """A stopped cell is not said to be free when some answer has no mark."""
         notes = [Note(_TIDY, {"name": name}) for name in self._tidied]
-        notes += [Note(found.message, found.details) for found in self.oversights.values()]
+        notes += [Note(found.message, found.details) for found in self.review.oversights.values()]
         for name, cell in self.plan.places.items():
             parts = [p for p in self.plan.overruled(cell) if not self.work.entries[p.cell].replaced]
             overruled = {one for part in parts for one in part.statement.sets}
@@ -241,10 +214,10 @@ class NotebookRun:
         answer, since = self.work.entries[self.plan.places[name]], len(session.stops)
         hindrance = None
         if isinstance(exercise, Exercise):
-            if self._make(name, session) and manner == "guarded":
+            if self.review.make(name, session) and manner == "guarded":
                 self._tidied.append(name)
             if self.tries.verdicts[name].is_hidden and answer.slot and not answer.blank:
-                self._see_past(run, exercise, answer.source, answer.slot.released)
+                self.review.see_past(run, exercise, answer.source, answer.slot.released)
             outcomes = self.tries.verdicts[name].outcomes
             hindrance = (
                 None if signs_in(answer.source) else hindrance_to_calls(session, since, outcomes)
@@ -253,18 +226,6 @@ class NotebookRun:
         names += [FILES] * ("FileNotFoundError" in self._errors(name))
         if hindrance := run.hindrance_to(names) or hindrance:
             self.hindrances.setdefault(name, hindrance)
-
-    def _make(self, name: str, session: Session) -> bool:
-        self._histories.setdefault(name, []).append(history := [*session.history])
-        if (improved := self.tries.make(name, session)) or name not in self._best:
-            self._best[name] = history
-        return improved
-
-    def _see_past(self, run: Pass, exercise: Exercise, source: str, given: str) -> None:
-        if found := oversight_in(exercise, source, given):
-            run.own(text_of(found.program), scratch=False)
-            if self._make(exercise.name, run.session):
-                self.oversights[exercise.name] = found
 
     def _try_again(self) -> None:
         manners: tuple[Manner, ...] = ("guarded", "lenient")
@@ -279,7 +240,7 @@ class NotebookRun:
                 with self._pass() as run:
                     self._mark(run, wanted, manner)
         for name in filter(self.tries.may_be_helped, self.tries.verdicts):
-            self._help(self.tries.verdicts[name].exercise)
+            self.review.help(self.tries.verdicts[name].exercise)
 
     def _is_spoiled(self, name: str) -> bool:
         """Does an answer cell put a value in the place of a function or a module?"""
@@ -309,28 +270,6 @@ class NotebookRun:
         verdict = self.tries.verdicts.get(name)
         raised = {error["ename"] for error in errors_of(self.work.entries[self.plan.places[name]])}
         return raised.union(*(outcome.errors for outcome in (verdict.outcomes if verdict else ())))
-
-    def _help(self, exercise: Exercise) -> None:
-        """Each try has a process and a folder of its own, from which no text or result is shown."""
-        name = exercise.name
-        lend: Request = {"do": "lend", "code": exercise.helpers, "needs": exercise.needs}
-        if not self._may_use(name, exercise.needs):  # it would fare the same
-            self._best[name] = [*self._best[name], lend]
-            return
-        for history in self._histories[name]:
-            if self.tries.share(name) < 1:
-                try:
-                    with self._apart(name, [*history, lend]) as bench:
-                        if self.tries.note_help(name, bench.judge(exercise, ())):
-                            self._best[name] = [*history, lend]
-                except Stopped as stop:
-                    hindrance = hindrances.of_stop(stop.why, "case_seconds", self.launcher.limits)
-                    self.hindrances.setdefault(name, hindrance)
-
-    def _may_use(self, name: str, others: list[str]) -> bool:
-        parts = [part.statement for part in self.plan.own + self.plan.scratch]
-        reached = needs([name], parts)
-        return name in self.oversights or not reached.isdisjoint([*others, *UNSEEN])
 
     def _show_scratch(self, run: Pass, entries: list[Entry]) -> None:
         for entry in entries:

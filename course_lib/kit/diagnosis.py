@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib.kit.cases import Exercise, Mistake
 from course_lib.kit.combining import two_mistakes
-from course_lib.kit.mending.edits import without_guards
+from course_lib.kit.mending.guards import without_guards
 from course_lib.kit.mending.mend import Mend, followed, halves, mend_of, written_for
 from course_lib.kit.mending.program import Program, Written, keyword_of, text_of
 from course_lib.kit.mending.search import Route

@@ -153,7 +153,8 @@ def _state(verdict: Verdict) -> State:
         return State.SIGNATURE
     each = verdict.case and verdict.case.manner == "each"
     returned = outcome.value[0] if each and isinstance(outcome.value, list) else outcome.value
-    if outcome.printed and returned is None and not outcome.failure:
+    is_named = verdict.mistake and verdict.passed  # it may print in place of raising
+    if outcome.printed and returned is None and not outcome.failure and not is_named:
         return State.PRINTED
     if verdict.mistake:
         return State.MISTAKE

@@ -36,6 +36,8 @@ def test_an_exercise_completed_in_the_french_kit_earns_its_points(tmp_path):
         assert "VOTRE CODE ICI" in lab.source("entropy")
 
         assert "C’est l’entropie en bits" in answer("entropy", ENTROPY.format(log="log2"))
+        told = answer("entropy", "\n\n" + ENTROPY.format(log="log").replace("p * np", "p + np"))
+        assert "voyez la ligne 5. Regardez les opérateurs" in told and "p * np" not in told
         assert answer("entropy", ENTROPY.format(log="log")).startswith("✓")
         by_hand = 'three_colours = {}\nrepainted = "c"'
         assert "\n1.1\n" in answer("entropy_by_hand", by_hand.format("1,1"))

@@ -109,6 +109,11 @@ def test_two_known_mistakes_at_once_get_both_hints(code, names):
     assert shown.state == "mistake" and all(m.hint in shown.text() for m in found.mistakes)
 
 
+def test_a_message_printed_in_place_of_an_exception_is_that_mistake():
+    code = "def binarize(a, t):\n    return (a > t) * 1 if 0 <= t <= 255 else print('no')"
+    assert diagnosed(exercise(code), code).mistakes[0].name == "returns_without_raising"
+
+
 def test_one_slip_is_not_called_two_mistakes():
     code = MSE + "return np.sum(reference - estimate) ** 2 / reference.size"
     assert len(diagnosed(exercise(code), code).mistakes) < 2

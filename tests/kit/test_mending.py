@@ -7,11 +7,12 @@ from diagnoses import answers, diagnosed, frozen, plain_task
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_lib.kit.mending.edits import Setting, edits_at
+from course_lib.kit.mending.edits import edits_at
 from course_lib.kit.mending.interpreter import Interpreter
 from course_lib.kit.mending.mend import Here, followed, written_for
 from course_lib.kit.mending.program import text_of, tidied, written_in
 from course_lib.kit.mending.rewriting import rewritten
+from course_lib.kit.mending.scope import Setting
 
 
 def count_over(items, limit):

@@ -8,81 +8,30 @@ import ast
 import builtins
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
+from course_lib.kit.mending.added_steps import around
 from course_lib.kit.mending.program import tree_of
-
-Change = tuple[str, int, str]  # the sort, the rank, and the new text
-
-_SIGNS: dict[type, str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
-    ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
-    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-    ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not",
-}  # fmt: skip
-_OPERATORS = {
-    "+": "- * /", "-": "+ * /", "*": "/ + @ ** -", "/": "* // -", "//": "/ %", "%": "//",
-    "**": "*", "@": "*", "&": "| *", "|": "&", "^": "**",
-}  # fmt: skip
-_COMPARISONS = {
-    "<": "<=,>,>=,==,!=", "<=": "<,>=,>,==,!=", ">": ">=,<,<=,==,!=", ">=": ">,<=,<,==,!=",
-    "==": "!=,<=,>=,<,>,in", "!=": "==,<,>,<=,>=,not in", "in": "not in,==", "not in": "in,!=",
-    "is": "==,is not", "is not": "!=,is",
-}  # fmt: skip
-_FAMILIES = [
-    "sum mean prod cumsum", "max min sum", "argmax argmin max min", "amax amin", "argsort sort",
-    "maximum minimum", "max maximum", "min minimum", "log log2 log10 exp", "ln log",
-    "abs square sqrt",
-    "zeros ones", "empty zeros", "zeros_like ones_like", "empty_like zeros_like", "any all",
-    "dot outer multiply", "matmul outer", "inner outer", "floor ceil round", "mean median",
-    "vstack hstack concatenate", "concatenate array", "logical_and logical_or", "diag trace",
-    "append extend remove", "pop remove", "index count", "sort reverse", "sorted reversed",
-    "list tuple", "int float", "len sum", "range enumerate", "random standard_normal",
-    "uniform normal integers", "lower upper", "keys values items", "count_nonzero sum",
-    "array_equal allclose", "ValueError Exception TypeError AssertionError", "strip rstrip lstrip",
-]  # fmt: skip
-_MODULES = ("np", "numpy", "math")
-_PYTHONS = set(
-    "sum max min abs any all round sorted reversed list tuple int float len range enumerate "
-    "ValueError Exception TypeError AssertionError".split()
+from course_lib.kit.mending.scope import Change, Scope
+from course_lib.kit.mending.siblings import (
+    COMPARISONS,
+    OPERATORS,
+    PYTHONS,
+    SIGNS,
+    is_module,
+    name_called,
+    options_of,
+    siblings_of,
 )
-_REDUCTIONS = set("sum mean max min amax amin argmax argmin any all norm count_nonzero".split())
-_MAKERS = set("zeros ones empty array asarray zeros_like ones_like empty_like full".split())
+
 _ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.Attribute, ast.Starred)
-
-
-class Scope(NamedTuple):
-    """What an edit may draw on: the student's own names and numbers."""
-
-    parameters: tuple[str, ...]
-    variables: tuple[str, ...]  # the parameters too
-    counters: tuple[str, ...]  # those that a loop sets
-    constants: tuple[str, ...]
-    functions: tuple[str, ...]  # those of the cell, and of the exercises that it builds on
-    arrays: bool  # the function is given numpy arrays, or uses numpy
 
 
 def changes_within(text: str, scope: Scope) -> tuple[Change, ...]:
     tree = tree_of(text)
     return tuple(_Editor(text, scope).within(tree)) if tree else ()
-
-
-def _siblings(name: str) -> list[str]:
-    families = (family for family in map(str.split, _FAMILIES) if name in family)
-    return list(dict.fromkeys(other for family in families for other in family if other != name))
-
-
-def _called(node: ast.AST | None) -> str:
-    function = node.func if isinstance(node, ast.Call) else None
-    return getattr(function, "attr", getattr(function, "id", ""))
-
-
-def _is_module(node: ast.AST) -> bool:
-    inner = node.value if isinstance(node, ast.Attribute) else node
-    return isinstance(inner, ast.Name) and inner.id in _MODULES
 
 
 class _Editor:
@@ -98,7 +47,7 @@ class _Editor:
     def within(self, parent: ast.AST) -> Iterator[Change]:
         for node in ast.iter_child_nodes(parent):
             is_called = getattr(parent, "func", None) is node
-            if isinstance(node, ast.JoinedStr) or (_is_module(node) and not is_called):
+            if isinstance(node, ast.JoinedStr) or (is_module(node) and not is_called):
                 continue
             if isinstance(node, ast.expr):
                 before = self.line[: node.col_offset].decode()
@@ -117,13 +66,13 @@ class _Editor:
         start, end, sign = (
             node.left.end_col_offset,
             node.right.col_offset,
-            _SIGNS.get(type(node.op)),
+            SIGNS.get(type(node.op)),
         )
         before, between, after = (
             self.line[a:b].decode() for a, b in pairwise((0, start, end, None))
         )
         left, right = self.text(node.left), self.text(node.right)
-        for place, other in enumerate(_OPERATORS.get(sign or "", "").split()):
+        for place, other in enumerate(OPERATORS.get(sign or "", "").split()):
             is_idle = other == "*" and "1" in (left, right)  # better to take the term out
             if sign and not is_idle and (other != "**" or right in ("2", "3", "0.5")):
                 yield "operator", 1 + (place > 1), before + between.replace(sign, other) + after
@@ -138,13 +87,13 @@ class _Editor:
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         is_value = not isinstance(node, ast.Constant | ast.Slice | ast.Lambda | ast.Starred)
         if is_read and is_value and not isinstance(parent, ast.Expr):
-            yield from self.around(node, parent)
+            yield from around(node, parent, self.text(node), self.atom(node), self.scope)
 
     def function(self, node: ast.expr) -> Iterator[Change]:
         if isinstance(node, ast.Name):
-            others = [name for name in _siblings(node.id) if name in _PYTHONS]
+            others = [name for name in siblings_of(node.id) if name in PYTHONS]
             if self.scope.arrays:
-                others += [f"np.{n}" for n in (node.id, *_siblings(node.id)) if n in vars(np)]
+                others += [f"np.{n}" for n in (node.id, *siblings_of(node.id)) if n in vars(np)]
             elif node.id in ("sqrt", "log", "exp", "floor", "ceil"):
                 others.append(f"math.{node.id}")
             if node.id not in vars(builtins) and node.id not in self.scope.variables:
@@ -152,9 +101,9 @@ class _Editor:
             yield from (("function", 1, other) for other in others)
         elif isinstance(node, ast.Attribute):
             owner = self.atom(node.value)
-            others = [name for name in _siblings(node.attr) if owner != "np" or name in vars(np)]
+            others = [name for name in siblings_of(node.attr) if owner != "np" or name in vars(np)]
             yield from (("function", 1, f"{owner}.{name}") for name in others)
-            if _is_module(node.value) and owner != "np":
+            if is_module(node.value) and owner != "np":
                 yield "function", 1, f"np.{node.attr}"
                 yield from (("name", 2, f"{v}.{node.attr}") for v in self.scope.parameters)
 
@@ -171,7 +120,7 @@ class _Editor:
         value, scope = node.value, self.scope
         sort = "index" if isinstance(parent, ast.Subscript | ast.Slice) else "constant"
         sort = "axis" if getattr(parent, "arg", "") == "axis" else sort
-        sort = "bounds" if _called(parent) == "range" else sort
+        sort = "bounds" if name_called(parent) == "range" else sort
         others: list[tuple[int, object]] = [(1, 0), (1, 1), (2, -1)]
         if isinstance(value, bool):
             others = [(1, not value), (2, 0), (2, 1)]
@@ -195,7 +144,7 @@ class _Editor:
                 yield from ((sort, 3, f"{name}.{size}") for size in ("size", "shape[1]"))
 
     def _binop(self, node: ast.BinOp, parent: ast.AST) -> Iterator[Change]:
-        left, right, sign = self.atom(node.left), self.atom(node.right), _SIGNS.get(type(node.op))
+        left, right, sign = self.atom(node.left), self.atom(node.right), SIGNS.get(type(node.op))
         if sign is None:
             return
         if sign != "**":
@@ -209,12 +158,12 @@ class _Editor:
             yield "brackets", 2, f"{self.text(call.func)}({', '.join(inside)})"
         if sign == "*" and self.scope.arrays:
             yield "operator", 2, f"np.outer({left}, {right})"
-        if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in _SIGNS:
+        if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in SIGNS:
             a, b = self.atom(inner.left), self.atom(inner.right)
-            yield "brackets", 1, f"{a} {_SIGNS[type(inner.op)]} ({b} {sign} {right})"
-        if isinstance(inner := node.right, ast.BinOp) and type(inner.op) in _SIGNS:
+            yield "brackets", 1, f"{a} {SIGNS[type(inner.op)]} ({b} {sign} {right})"
+        if isinstance(inner := node.right, ast.BinOp) and type(inner.op) in SIGNS:
             a, b = self.atom(inner.left), self.atom(inner.right)
-            yield "brackets", 1, f"({left} {sign} {a}) {_SIGNS[type(inner.op)]} {b}"
+            yield "brackets", 1, f"({left} {sign} {a}) {SIGNS[type(inner.op)]} {b}"
         if isinstance(inner := node.left, ast.UnaryOp) and isinstance(inner.op, ast.USub):
             yield "brackets", 1, f"-({self.atom(inner.operand)} {sign} {right})"
         if isinstance(call := node.left, ast.Call) and call.args:
@@ -228,20 +177,20 @@ class _Editor:
 
     def _compare(self, node: ast.Compare, parent: ast.AST) -> Iterator[Change]:
         sides = [self.atom(side) for side in (node.left, *node.comparators)]
-        signs = [_SIGNS[type(op)] for op in node.ops]
+        signs = [SIGNS[type(op)] for op in node.ops]
 
         def joined(sides: list[str], signs: list[str]) -> str:
             return " ".join(map(" ".join, zip(sides, [*signs, ""], strict=True))).strip()
 
         for at, sign in enumerate(signs):
-            for place, other in enumerate(_COMPARISONS[sign].split(",")):
+            for place, other in enumerate(COMPARISONS[sign].split(",")):
                 changed = joined(sides, [*signs[:at], other, *signs[at + 1 :]])
                 yield "comparison", 1 if place < 3 else 2, changed
         middle = node.comparators[0]
-        if signs[1:] and isinstance(middle, ast.BinOp) and type(middle.op) in _SIGNS:
+        if signs[1:] and isinstance(middle, ast.BinOp) and type(middle.op) in SIGNS:
             left = joined([sides[0], self.atom(middle.left)], signs[:1])
             right = joined([self.atom(middle.right), *sides[2:]], signs[1:])
-            yield "brackets", 1, f"({left}) {_SIGNS[type(middle.op)]} ({right})"
+            yield "brackets", 1, f"({left}) {SIGNS[type(middle.op)]} ({right})"
         if signs[1:]:
             yield "comparison", 2, joined(sides[1:], signs[1:])
             yield "comparison", 2, joined(sides[:-1], signs[:-1])
@@ -315,13 +264,13 @@ class _Editor:
         return [self.text(part) for part in (*call.args, *call.keywords)]  # type: ignore[arg-type]
 
     def _call(self, node: ast.Call, parent: ast.AST) -> Iterator[Change]:
-        function, name, given = self.text(node.func), _called(node), self.arguments(node)
+        function, name, given = self.text(node.func), name_called(node), self.arguments(node)
         count, arrays = len(node.args), self.scope.arrays
 
         def with_(*arguments: str) -> str:
             return f"{function}({', '.join(arguments)})"
 
-        if isinstance(node.func, ast.Attribute) and not _is_module(node.func.value):
+        if isinstance(node.func, ast.Attribute) and not is_module(node.func.value):
             yield "extra", 1, self.text(node.func.value)
             yield "brackets", 3, function
         if count:
@@ -339,15 +288,15 @@ class _Editor:
             yield sort, 1 if n >= count else 2, with_(*given[:n], *given[n + 1 :])
         if count == 2:
             yield "brackets", 2, with_(f"({given[0]}, {given[1]})", *given[2:])
-        for sort, rank, option in _options(name, arrays):
+        for sort, rank, option in options_of(name, arrays):
             if not any(one.startswith(option.partition("=")[0] + "=") for one in given):
                 yield sort, rank, with_(*given, option)
         if count and isinstance(inner := node.args[0], ast.Call) and len(inner.args) == 1:
             swapped = [with_(self.text(inner.args[0]), *given[1:]), *self.arguments(inner)[1:]]
             yield "order", 1, f"{self.text(inner.func)}({', '.join(swapped)})"
-        if count and isinstance(part := node.args[0], ast.BinOp) and type(part.op) in _SIGNS:
+        if count and isinstance(part := node.args[0], ast.BinOp) and type(part.op) in SIGNS:
             left, right = (with_(self.text(x), *given[1:]) for x in (part.left, part.right))
-            sign = _SIGNS[type(part.op)]
+            sign = SIGNS[type(part.op)]
             yield "brackets", 1, f"{left} {sign} {self.atom(part.right)}"
             yield "brackets", 2, f"{self.atom(part.left)} {sign} {right}"
             yield "brackets", 2, f"{left} {sign} {right}"
@@ -365,106 +314,7 @@ class _Editor:
             yield "index", 1, with_("0")
         yield from (("name", 3, variable) for variable in self.scope.variables)
 
-    def around(self, node: ast.expr, parent: ast.AST) -> Iterator[Change]:
-        """One more step, on a value that is already there."""
-        own, atom, scope = self.text(node), self.atom(node), self.scope
-        if getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp):
-            yield "comparison", 2, f"not {atom}"
-            for word in ("any", "all") if scope.arrays else ():
-                yield "missing", 2, f"np.{word}({own})"
-            if isinstance(node, ast.Compare | ast.BoolOp):
-                return
-        if getattr(parent, "iter", None) is node:
-            yield from self.turns(node)
-            return
-        is_whole = isinstance(parent, ast.Return | ast.Assign | ast.AugAssign)
-        is_index = isinstance(parent, ast.Subscript | ast.Slice) and (
-            getattr(parent, "value", None) is not node
-        )
-        is_owner = isinstance(parent, ast.Subscript | ast.Attribute) and not is_index
-        is_several = isinstance(node, ast.Tuple | ast.List | ast.ListComp)
-        rank = 2 if is_whole else 3
-        if not is_owner and not is_several:
-            is_bound = _called(parent) == "range"
-            sort = "bounds" if is_bound else "index" if is_index else "missing"
-            near = 1 if is_bound or is_index else 2 if not scope.arrays else rank
-            yield from ((sort, near, f"{atom} {sign} 1") for sign in "+-")
-        if is_index and not scope.arrays:
-            yield from (("index", 3, f"{atom} % len({name})") for name in scope.parameters)
-            return
-        if isinstance(node, ast.Name | ast.Subscript | ast.Call) and not is_owner:
-            for index in ("0", "1", "-1", *scope.counters):
-                yield "index", 3 if scope.arrays or index == "-1" else 2, f"{atom}[{index}]"
-        if isinstance(node, ast.Name) and not is_owner:
-            yield from (("index", 3, f"{v}[{own}]") for v in scope.parameters if v != own)
-        if is_whole or isinstance(node, ast.Name):
-            yield "order", rank - isinstance(parent, ast.Return), f"{atom}[::-1]"
-            yield from (("bounds", 3, f"{atom}[{part}]") for part in ("1:", ":-1"))
-            yield from (("type", rank, f"{kind}({own})") for kind in ("list", "tuple"))
-            yield from (
-                ("type", 3, f"{kind}({own})") for kind in ("set", "str") if not scope.arrays
-            )
-            yield "missing", 3, f"len({own})"
-        if is_whole and isinstance(node, ast.Name):
-            yield "copy", 1, f"{own}.copy()"
-        if is_whole or isinstance(parent, ast.BinOp) or _called(parent) == "append":
-            yield "type", 2 if not scope.arrays else 3, f"[{own}]"
-        if not is_owner and not is_several and not is_index:
-            yield "sign", 1 if is_whole else 2 if scope.arrays else 3, f"-{atom}"
-        if is_whole:
-            signs = "*/+-" if scope.arrays else "+-"
-            yield from (("type", 3, f"{kind}({own})") for kind in ("int", "float", "str", "abs"))
-            yield "comparison", 3, f"not {atom}"
-            for name in scope.variables:
-                yield from (("missing", 3, f"{atom} {sign} {name}") for sign in signs)
-        if scope.arrays:
-            yield from self.on_arrays(node, parent, is_whole, is_owner)
-
-    def turns(self, node: ast.expr) -> Iterator[Change]:
-        """What a loop goes through."""
-        own, atom = self.text(node), self.atom(node)
-        for rank, other in enumerate(("range(len({}))", "range({})", "enumerate({})"), 2):
-            yield "bounds", rank // 2, other.format(own)
-        yield from (("bounds", 2, f"{atom}[{part}]") for part in (":", "1:", ":-1", "::-1"))
-        if isinstance(node, ast.Tuple):
-            yield "bounds", 1, f"zip{own}"
-        if self.scope.arrays:
-            yield from (("bounds", 2, f"{atom}.{view}") for view in ("T", "ravel()"))
-
-    def on_arrays(
-        self, node: ast.expr, parent: ast.AST, is_whole: bool, is_owner: bool
-    ) -> Iterator[Change]:
-        own, atom, rank = self.text(node), self.atom(node), 2 if is_whole else 3
-        if isinstance(node, ast.Tuple):
-            return
-        yield "order", rank - isinstance(parent, ast.Return), f"{atom}.T"
-        yield "type", rank, f"np.array({own})"
-        if is_whole or isinstance(node, ast.Name):
-            yield from (("type", rank, f"{atom}.astype({kind})") for kind in ("float", "int"))
-            yield from (("shape", 3, f"{atom}{view}") for view in (".ravel()", "[:, None]"))
-        if is_owner or isinstance(node, ast.List | ast.ListComp):
-            return
-        for step in ("{} ** 2", "2 * {}", "{} / 2", "1 - {}"):
-            yield "missing", rank, step.format(atom)
-        for function in ("sum", "mean", "max", "abs", "sqrt", "log", "exp"):
-            yield "missing", rank, f"np.{function}({own})"
-        for name in self.scope.parameters if is_whole or isinstance(node, ast.BinOp) else ():
-            yield from (("missing", rank, f"{atom} {sign} {name}") for sign in "*/")
-            yield "missing", rank, f"{atom} / len({name})"
-
 
 def _exchanged(parts: list[str]) -> Iterator[list[str]]:
     for i, j in combinations(range(min(len(parts), 6)), 2):
         yield [*parts[:i], parts[j], *parts[i + 1 : j], parts[i], *parts[j + 1 :]]
-
-
-def _options(function: str, arrays: bool) -> Iterator[Change]:
-    """The keywords that a call of this function often lacks."""
-    if function in ("sort", "sorted"):
-        yield "order", 1, "reverse=True"
-    if function in ("sort", "sorted", "max", "min") and not arrays:
-        yield from (("comparison", 2, f"key=lambda item: item[{n}]") for n in (0, 1))
-    if function in _REDUCTIONS and arrays:
-        yield from (("axis", 1, "axis=0"), ("axis", 1, "axis=1"), ("axis", 2, "keepdims=True"))
-    if function in _MAKERS:
-        yield from (("type", 1, "dtype=float"), ("type", 1, "dtype=int"))

@@ -15,9 +15,10 @@ from course_lib.kit.cases import Exercise, Seed
 from course_lib.kit.chance import chance_set_aside
 from course_lib.kit.effects import CHANCE, OUTSIDE, effects_of
 from course_lib.kit.inspection import Names
-from course_lib.kit.mending.edits import Setting, edits_at
+from course_lib.kit.mending.edits import edits_at
 from course_lib.kit.mending.program import Program, Written, text_of, tidied, written_in
 from course_lib.kit.mending.rewriting import carried, rewritten
+from course_lib.kit.mending.scope import Setting
 from course_lib.kit.mending.search import Route, Search
 from course_lib.kit.mending.trials import Trials
 from course_lib.kit.timing import TooSlow

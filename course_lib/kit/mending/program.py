@@ -156,3 +156,16 @@ def block_ends(depths: tuple[int, ...]) -> tuple[int, ...]:
 
 def ends_of(program: Program) -> tuple[int, ...]:
     return block_ends(tuple([line[0] for line in program]))
+
+
+class Edit(NamedTuple):
+    """Put `lines` in the place of those from `start` up to `stop`."""
+
+    sort: str
+    rank: int
+    start: int
+    stop: int
+    lines: tuple[Line, ...]
+
+    def made(self, program: Program) -> Program:
+        return program[: self.start] + self.lines + program[self.stop :]

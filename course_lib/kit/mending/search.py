@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from course_lib.kit.mending.closeness import NOTHING
-from course_lib.kit.mending.edits import Edit, Setting, edits_at
-from course_lib.kit.mending.program import NEW, Program
+from course_lib.kit.mending.edits import edits_at
+from course_lib.kit.mending.program import NEW, Edit, Program
+from course_lib.kit.mending.scope import Setting
 from course_lib.kit.mending.trials import Trial, Trials
 
 MOST_LINES, MOST_EDITS = 3, 5

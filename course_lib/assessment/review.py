@@ -1,0 +1,97 @@
+"""What is done for a function that fails: oversights seen past, its needs lent, a diagnosis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from course_lib.assessment import hindrances
+from course_lib.assessment.bench import Apart
+from course_lib.assessment.borrowing import UNSEEN, Plan, needs
+from course_lib.assessment.hindrances import Hindrance
+from course_lib.assessment.passes import Pass
+from course_lib.assessment.tries import Tries
+from course_lib.files import Files
+from course_lib.kit.cases import Exercise
+from course_lib.kit.diagnosis import SHARES, Rule
+from course_lib.kit.mending.program import text_of
+from course_lib.kit.oversights import Oversight, oversight_in
+from course_lib.sandbox.meter import Stop
+from course_lib.sandbox.processes import Launcher, Request, Stopped
+from course_lib.sandbox.session import OutOfTime, Session
+
+
+@dataclass
+class Review:
+    """The tries of one notebook's functions, each with what had run before it."""
+
+    tries: Tries
+    plan: Plan
+    launcher: Launcher
+    open: Callable[[list[Request]], Session]
+    files: Files
+    hindrances: dict[str, Hindrance]  # by exercise; it adds to them
+    oversights: dict[str, Oversight] = field(default_factory=dict)  # by exercise
+    messages: dict[str, str] = field(default_factory=dict)  # of errors, where they may be shown
+    _histories: dict[str, list[list[Request]]] = field(default_factory=dict)  # one for each try
+    _best: dict[str, list[Request]] = field(default_factory=dict)  # that of the try that counts
+
+    def make(self, name: str, session: Session) -> bool:
+        """Try it, and say whether that bettered an earlier try."""
+        self._histories.setdefault(name, []).append(history := [*session.history])
+        if (improved := self.tries.make(name, session)) or name not in self._best:
+            self._best[name] = history
+        return improved
+
+    def see_past(self, run: Pass, exercise: Exercise, source: str, given: str) -> None:
+        """Try it again, if an oversight hides it."""
+        if found := oversight_in(exercise, source, given):
+            run.own(text_of(found.program), scratch=False)
+            if self.make(exercise.name, run.session):
+                self.oversights[exercise.name] = found
+
+    def help(self, exercise: Exercise) -> None:
+        """Each try has a process and a folder of its own, from which no text or result is shown."""
+        name = exercise.name
+        lend: Request = {"do": "lend", "code": exercise.helpers, "needs": exercise.needs}
+        if not self._may_use(name, exercise.needs):  # it would fare the same
+            self._best[name] = [*self._best[name], lend]
+            return
+        for history in self._histories[name]:
+            if self.tries.share(name) < 1:
+                try:
+                    with self._apart(name, [*history, lend]) as bench:
+                        if self.tries.note_help(name, bench.judge(exercise, ())):
+                            self._best[name] = [*history, lend]
+                except Stopped as stop:
+                    hindrance = hindrances.of_stop(stop.why, "case_seconds", self.launcher.limits)
+                    self.hindrances.setdefault(name, hindrance)
+
+    def _may_use(self, name: str, others: list[str]) -> bool:
+        parts = [part.statement for part in self.plan.own + self.plan.scratch]
+        reached = needs([name], parts)
+        return name in self.oversights or not reached.isdisjoint([*others, *UNSEEN])
+
+    def diagnose(self, name: str, at_hand: Session) -> None:
+        own, oversight = self.tries.verdicts[name], self.oversights.get(name)
+        source = (
+            oversight.cell if oversight else self.plan.work.entries[self.plan.places[name]].source
+        )
+        try:
+            with self._apart(name, self._best[name], at_hand) as bench:
+                self.tries.diagnose(name, source, bench)
+                if (
+                    own.case
+                    and own.case.public
+                    and own.outcome.failure == "error"
+                    and not own.is_hidden
+                ):
+                    self.messages[name] = bench.message(own.case)
+        except (Stopped, OutOfTime) as stop:
+            if name not in self.tries.diagnoses and self.tries.share(name) < SHARES[Rule.GUARD]:
+                why = stop.why if isinstance(stop, Stopped) else Stop.SPENT
+                self.hindrances[name] = hindrances.of_search(why)
+
+    def _apart(self, name: str, history: list[Request], at_hand: Session | None = None) -> Apart:
+        files = {
+            n: path for n, path in self.files.items() if n not in self.plan.work.skeleton.files
+        }
+        return Apart(self.launcher, self.open, history, self.tries.best(name), files, at_hand)

@@ -1,0 +1,64 @@
+"""The words that an edit may use, which are the student's own."""
+
+import ast
+from functools import lru_cache
+from typing import NamedTuple
+
+from course_lib.kit.mending.program import Program, ends_of, tree_of
+from course_lib.kit.syntax import names_in
+
+Change = tuple[str, int, str]  # the sort, the rank, and the new text
+
+
+class Setting(NamedTuple):
+    """All that the edits know of an exercise."""
+
+    needs: tuple[str, ...]
+    arrays: bool
+
+
+class Scope(NamedTuple):
+    """What an edit may draw on: the student's own names and numbers."""
+
+    parameters: tuple[str, ...]
+    variables: tuple[str, ...]  # the parameters too
+    counters: tuple[str, ...]  # those that a loop sets
+    constants: tuple[str, ...]
+    functions: tuple[str, ...]  # those of the cell, and of the exercises that it builds on
+    arrays: bool  # the function is given numpy arrays, or uses numpy
+
+
+@lru_cache(maxsize=64)
+def scopes_of(program: Program, setting: Setting) -> list[Scope]:
+    """For each line, that of its definition."""
+    scopes: list[Scope] = []
+    own = [line.text[4:].partition("(")[0] for line in program if line.text.startswith("def ")]
+    while (start := len(scopes)) < len(program):
+        texts = [line.text for line in program[start : ends_of(program)[start]]]
+        scopes += [_scope(texts, (*own, *setting.needs), setting.arrays)] * len(texts)
+    return scopes
+
+
+def _scope(texts: list[str], functions: tuple[str, ...], arrays: bool) -> Scope:
+    parameters, variables, counters, constants = (
+        tuple(dict.fromkeys(name for names in column for name in names))
+        for column in zip(*map(_words, texts), strict=True)
+    )
+    return Scope(parameters, variables[:16], counters[:4], constants[:6], functions, arrays)
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> tuple[list[str], ...]:
+    """What a line adds to each list of a `Scope`."""
+    if not (tree := tree_of(text)):
+        return [], [], [], []
+    nodes = list(ast.walk(tree))
+    arguments = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    loops = [node.target for node in nodes if isinstance(node, ast.For | ast.comprehension)]
+    values = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    return (
+        arguments if isinstance(tree, ast.FunctionDef) else [],
+        [name for name in arguments + names_in(tree, ast.Store) if name != "_"],
+        [name for loop in loops for name in names_in(loop, ast.Store) if name != "_"],
+        [repr(value) for value in values if value not in (0, 1, None) and len(repr(value)) < 8],
+    )
