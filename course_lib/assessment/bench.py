@@ -85,10 +85,10 @@ class Apart(AbstractContextManager["Apart"]):
         """Its error on a public case, from a process that has seen nothing that it could leak."""
 
         def work() -> str:
-            with self.open([one for one in self._needed if one["do"] == "run"]) as session:
+            with self.open([*self._needed]) as session:
                 return session.calls(self.verdict.exercise.name, [case])[0].message
 
-        return self._once(("message", self.verdict.outcome.message), work)
+        return self._once(("message", case.sent), work)
 
     @cached_property
     def _clean(self) -> Session:

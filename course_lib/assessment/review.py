@@ -72,19 +72,14 @@ class Review:
 
     def diagnose(self, name: str, at_hand: Session) -> None:
         own, oversight = self.tries.verdicts[name], self.oversights.get(name)
-        source = (
-            oversight.cell if oversight else self.plan.work.entries[self.plan.places[name]].source
-        )
+        cell, history = self.plan.work.entries[self.plan.places[name]], self._best[name]
         try:
-            with self._apart(name, self._best[name], at_hand) as bench:
-                self.tries.diagnose(name, source, bench)
-                if (
-                    own.case
-                    and own.case.public
-                    and own.outcome.failure == "error"
-                    and not own.is_hidden
-                ):
-                    self.messages[name] = bench.message(own.case)
+            with self._apart(name, history, at_hand) as bench:
+                self.tries.diagnose(name, oversight.cell if oversight else cell.source, bench)
+            if own.case and own.case.public and own.outcome.errors and not own.is_hidden:
+                with self._apart(name, [one for one in history if one["do"] == "run"]) as bench:
+                    if bench.message(own.case) == own.outcome.message:
+                        self.messages[name] = own.outcome.message
         except (Stopped, OutOfTime) as stop:
             if name not in self.tries.diagnoses and self.tries.share(name) < SHARES[Rule.GUARD]:
                 why = stop.why if isinstance(stop, Stopped) else Stop.SPENT

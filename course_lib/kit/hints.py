@@ -79,7 +79,8 @@ def located(mend: Mend, graded: bool) -> str:
 
 def blocks_for(diagnosis: Diagnosis, graded: bool) -> list[Block]:
     blocks: list[Block] = [*named(diagnosis)]
-    if diagnosis.pattern and not blocks and (diagnosis.pattern.is_simple or not diagnosis.mend):
+    is_the_rule = graded and diagnosis.rule is Rule.RELATION  # beside a line, it would tell the fix
+    if diagnosis.pattern and (is_the_rule or not (blocks or diagnosis.mend)):
         blocks.append(diagnosis.pattern.text())
     if mend := diagnosis.mend:
         code, label = re.split(r"\r\n?|\n", diagnosis.source), _("Line {number}:")

@@ -17,7 +17,7 @@ GENERAL = {
     "changed": ("changes its arguments", "The caller's array is modified in place."),
     "type": ("returns another type", "The values are right, but not of the type asked for."),
     "library": ("hands the work to a library", "The statement asks for numpy only."),
-    "too-slow": ("never ends, or is too slow", "It was stopped at the time limit."),
+    "too-slow": ("never ends, or is too slow", "A loop cannot end, or it met the time limit."),
 }
 _DOCSTRING = re.compile(r'(?<=:\n)[ \t]+r?"""[\s\S]*?"""[ \t]*\n')
 OUTCOMES = ("full", "part", "none", "blank", "awaiting")

@@ -31,6 +31,7 @@ CLASS = {
     "guard": ({"dice": "def dice(r, e):\n    return (2 * (r * e).sum() + 1e-6) / (r.sum() + e.sum() + 1e-6)"}, 0.75, "mistake"),
     "factor": ({"mse": MSE + RIGHT + " * 3 * 5 * 7 * 11 * 13 * 17"}, 0.5, "pattern"),
     "typo": ({"mse": MSE + RIGHT.replace("estimate", "estimat")}, 0.5, "edit"),
+    "typo-on-dice": ({"dice_loss": "def dice_loss(r, e):\n    return 1 - dice(r, ee)"}, 0.5, "edit"),
     "error": ({"mse": MSE + "return reference.ravel()[99]"}, 0, "error"),
     "constant": ({"mse": MSE + "return 4"}, 0, "pattern"),
     "endless": ({"mse": ENDLESS}, 0.5, "edit"),
@@ -82,7 +83,7 @@ def test_a_mended_cell_earns_full_marks(graded, course, simulator):
             mended[student] = name
     grade(course)
     marks = [mark_of(standings(course)[student], name) for student, name in mended.items()]
-    assert len(marks) == 10 and all(mark.points == mark.question.maximum for mark in marks)
+    assert len(marks) == 11 and all(mark.points == mark.question.maximum for mark in marks)
     assert graded[1]["plus"]["mse"]["diagnosis"] == {
         "kind": "edit",
         "text": "One small change would make it right: see line 2. Look at the operators and the signs.",
@@ -111,6 +112,7 @@ def test_student_and_instructor_see_the_rule(graded):
 def test_an_error_is_told_in_its_own_words(graded):
     told = words(page(graded[0], "typo"))
     assert "name 'estimat' is not defined" in told and "Did you mean estimate?" in told
+    assert "name 'ee' is not defined" in words(page(graded[0], "typo-on-dice"))
 
 
 def test_oversights_are_told(graded):

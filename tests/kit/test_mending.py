@@ -89,7 +89,7 @@ def test_all_else_stays_as_it_was_written():
         "\tfor x in items:\n\t\tif over(x,limit): n+=1\n\treturn (n)\n\nprint(count_over([1], 0))"
     )
     mend = diagnosed(COUNT, code).mend
-    assert (mend.cell, mend.lines) == (code.replace("é>=limit", "é > limit"), (6,))
+    assert (mend.cell, mend.lines) == (code.replace("é>=limit", "é>limit"), (6,))
 
 
 def test_layout_changes_neither_the_program_nor_its_edits():

@@ -16,6 +16,7 @@ from course_lib.kit.mending.program import (
 )
 
 _TOKEN = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'|[\w.]*\de-\d+|\w+|[-+*/<>=!]=|\*\*|//|\S""")
+_JOINS = re.compile(r"[-+*/<>=][\w(]|[\w)\]][-+*/<>=]")  # with no need of a space between
 
 
 def rewritten(written: Written, program: Program) -> str:
@@ -110,5 +111,9 @@ def carried(line: str, old: str, new: str) -> str:
             end, last = ends.get(j, -1), after[m - 1].end() if m else 0
         if not 0 <= start <= end:
             return ""
-        line = line[:start] + new[first:last] + line[end:]
+        left, text, right = line[:start], new[first:last], line[end:]
+        if " " not in line[start:end] and start < end:  # they write without spaces
+            text = text.lstrip() if _JOINS.match(left[-1:] + text.lstrip()[:1]) else text
+            text = text.rstrip() if _JOINS.match(text.rstrip()[-1:] + right[:1]) else text
+        line = left + text + right
     return line
