@@ -8,7 +8,8 @@ which nobody listed; they are dealt in turn. No two answers have the same text, 
 `--distinct` no two of the file's have the same code either, so that each needs its own search.
 
 `--beside` names the `course` command of another version, which makes a course of its own with the
-same secret seed. The two then grade in turn, five times each, and the medians are given.
+same secret seed. The two then grade in turn, five times each, and the medians are given. Its
+nbgrader is timed too, since a test that searches for a slip also slows stock nbgrader.
 
 All sides are timed as whole commands, start-up and feedback included. Memory is the peak of
 the proportional set sizes of the command and all its processes, sampled five times a second.
@@ -77,10 +78,11 @@ def measure(course: Course, *commands: str) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     scripts = sysconfig.get_path("scripts")
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    environment["PATH"] = scripts + os.pathsep + environment["PATH"]
     started, peak = time.perf_counter(), 0
     for command in commands:
         quiet = subprocess.DEVNULL
+        folder = os.path.dirname(command.split()[0]) or scripts  # its kernel's Python is there
+        environment["PATH"] = folder + os.pathsep + os.environ["PATH"]
         process = psutil.Popen(
             command.split(), cwd=course.root, env=environment, stdout=quiet, stderr=quiet
         )
@@ -99,6 +101,11 @@ def marks(course: Course, assignment: str) -> dict[str, list[float | None]]:
     return {student: [mark.points for mark in one.marks] for student, one in found.items()}
 
 
+def by_nbgrader(course: Course, name: str, program: Path | str = "nbgrader") -> tuple[float, float]:
+    (course.root / CONFIG_FILE).write_text("")
+    return measure(course, f"{program} autograde {name}", f"{program} generate_feedback {name}")
+
+
 def beside(program: Path, template: Course, given: argparse.Namespace) -> None:
     name, size = given.assignment, given.students
     theirs = Course(template.root.with_name("theirs"))
@@ -112,6 +119,9 @@ def beside(program: Path, template: Course, given: argparse.Namespace) -> None:
         for command, start in zip(times, (template, theirs), strict=True):
             graded.append(with_class(start, Path(f"{start.root}-{turn}"), given, size))
             times[command].append(measure(graded[-1], f"{command} grade {name}")[0])
+    stock = with_class(theirs, Path(f"{theirs.root}-stock"), given, size)
+    peer = by_nbgrader(stock, name, program.with_name("nbgrader"))[0]
+    print(f"{size} students, nbgrader on that version's tests: {peer:.1f} s")
     for command, seconds in times.items():
         spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
         print(f"{size} students, {command} grade: {median(seconds):.2f} s ({spread})")
@@ -135,10 +145,7 @@ def main() -> None:
         if given.beside:
             beside(given.beside.absolute(), template, given)
         stock = with_class(template, Path(scratch, "stock"), given, size)
-        (stock.root / CONFIG_FILE).write_text("")
-        peer, memory = measure(
-            stock, f"nbgrader autograde {name}", f"nbgrader generate_feedback {name}"
-        )
+        peer, memory = by_nbgrader(stock, name)
         print(f"{size} students, nbgrader: {peer:.1f} s, {memory:.0f} MB")
         expected = marks(stock, name)
         runs = [(size, ""), (size, "--jobs 1"), *([(given.scale, "")] if given.scale else [])]

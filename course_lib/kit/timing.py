@@ -101,7 +101,7 @@ class _BySignal:
         signal.setitimer(signal.ITIMER_PROF, 0)
         self.since, self.span = process_time(), min(self.pause, _LONGEST_LOOK)
         self.watch = Watch(self._stop, self._rest)
-        if self.watch.start(frame, names, int(self.span * _TURNS)):
+        if self.watch.start(frame, names, int(self.span * _TURNS), self.pause >= _LONGEST_LOOK):
             signal.setitimer(signal.ITIMER_PROF, self.span, _AGAIN)
         else:
             self._rest()

@@ -200,6 +200,11 @@ def test_a_finite_loop_is_never_proved(body):
     assert not is_proved(body)
 
 
+def test_a_loop_with_no_way_out_is_stopped_whatever_it_does():
+    outcome = run(define("t = 0|while True:| t += 1 / (1 + random.random())"), 3600)
+    assert (outcome.failure, outcome.line) == ("slow", "while True:")
+
+
 def test_looking_all_the_time_finds_proofs():
     assert is_proved("i = 0|while i < N:| i -= 1")
 

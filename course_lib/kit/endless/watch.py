@@ -37,6 +37,9 @@ class Suspect:
             need(len(self.header) == len(self.body) == 1 and not has(loop, ast.comprehension))
         self.text = linecache.getline(frame.f_code.co_filename, loop.lineno).strip()
         self.idle = bool(_IDLE.fullmatch(ast.unparse(loop)))
+        always = isinstance(head, ast.Constant) and bool(head.value) and isinstance(loop, ast.While)
+        leaves = has(loop, ast.Break, ast.Return, ast.Raise, ast.Assert)
+        self.hopeless = always and not leaves and not self.caught  # only an error could end it
         wrapper = ast.parse("def _(): pass")
         wrapper.body[0].body = [loop]  # type: ignore[attr-defined]
         self.code = compile(wrapper, "", "exec").co_consts[0]
@@ -103,12 +106,12 @@ class Watch:
         self.suspects: list[Suspect] = []
         self.tracers: dict[FrameType, Any] = {}
 
-    def start(self, frame: FrameType | None, names: Names, turns: int) -> bool:
-        """Whether there is a loop to follow."""
+    def start(self, frame: FrameType | None, names: Names, turns: int, late: bool = False) -> bool:
+        """Whether there is a loop to follow. Once it is `late`, an error is not waited for."""
         with suppress(Exception):
             self.suspects = list(_suspects(frame, names, turns))
         for one in self.suspects:
-            if one.idle and line_of(one.frame) <= one.body[-1]:
+            if (one.idle or (late and one.hopeless)) and line_of(one.frame) <= one.body[-1]:
                 self.proved(one.text)
         self.tracers = {one.frame: one.frame.f_trace for one in self.suspects}
         for traced in self.tracers:

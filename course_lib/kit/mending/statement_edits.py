@@ -31,8 +31,8 @@ def changes_of(text: str, scope: Scope) -> Iterator[Change]:
             for name in names_in(value, ast.Load):
                 if name in scope.variables:
                     yield "assignment", 1, f"{name} = {text}"
-            if isinstance(value, ast.Compare):
-                yield "assignment", 1, text.replace(" == ", " = ", 1)
+            if isinstance(value, ast.Compare | ast.BinOp):
+                yield "assignment", 1, re.sub(" (==|[-+]) ", " = ", text, count=1)
         case ast.Assign([target], value):
             left, right = ast.unparse(target), ast.unparse(value)
             yield from (("assignment", 1 + (s != "+"), f"{left} {s}= {right}") for s in "+-*")
