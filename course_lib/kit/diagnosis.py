@@ -94,7 +94,7 @@ def _ends_surely(written: Written) -> bool:
 
 
 def _guarded(found: Diagnosis, exercise: Exercise, written: Written, bench: Bench) -> Diagnosis:
-    for program in without_guards(written.program) if _ends_surely(written) else ():
+    for program in without_guards(written.program):
         verdict = bench.judge(exercise, program)
         if verdict.state is State.RIGHT:
             return replace(found, guard=True, mend=mend_of(written, program, "guard"))

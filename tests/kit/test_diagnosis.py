@@ -42,6 +42,8 @@ def self_check(code, name="mse", names=None):
         (DICE + "return (2 * (r * e).sum() + 1e-6) / (r.sum() + e.sum() + 1e-6)", 0.75, "guard"),
         (DICE + "t = 10**-7\n    return (2 * (r * e).sum() + t) / (r.sum() + e.sum() + t)", 0.75, "guard"),
         ("def cross_entropy(r, e, eps=1e-7):\n    return -r @ np.log(e + eps)", 0.75, "guard"),
+        ("def cross_entropy(r, e):\n    return -r @ np.log(e + np.finfo(np.float32).eps)", 0.75, "guard"),
+        ("def entropy(p):\n    i = h = 0\n    while i < len(p):\n        h -= p[i] * np.log(p[i] + 1e-6)\n        i += 1\n    return h", 0.75, "guard"),
         (MSE + f"return np.mean({SQUARES}) + 1e-5", 0.5, "one-edit"),
         (MSE + f"return np.sum({SQUARES}) / (reference.size - 1)", 0.5, "one-edit"),
         (MSE + "return np.mean((reference + estimate) ** 2)", 0.5, "one-edit"),

@@ -2,25 +2,30 @@
 
 import re
 
-from course_lib.kit.mending.program import Program
+from course_lib.kit.mending.program import Line, Program, is_head, keyword_of
 
 LARGEST_GUARD = 1e-6
-_NUMBER = re.compile(r"(?<![\w.])(?:10(?:\.0)? \*\* \(?-(\d+)(?(1)\)?)|\d+(?:\.\d+)?e-\d+)")
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:10(?:\.0)? \*\* (?:-(?P<power>\d+)|\(-(?P<bracketed>\d+)\))"
+    r"|(?P<literal>\d+(?:\.\d+)?e-\d+)|np\.finfo\((?:np\.|')float32'?\)\.eps)"
+)
+_SINGLE_PRECISION = 2**-23
 
 
 def without_guards(program: Program) -> list[Program]:
-    """With each constant of at most `LARGEST_GUARD` made too small to show."""
+    """With each constant of at most `LARGEST_GUARD` made too small to show.
 
-    def shrunk(text: str, new: str) -> str:
+    A loop's own test is left alone: there, such a constant says when to stop.
+    """
+    loops = any(keyword_of(line.text) == "while" for line in program)
+
+    def shrunk(line: Line, new: str) -> Line:
         def one(found: re.Match[str]) -> str:
-            value = 10.0 ** -int(found[1][:3]) if found[1] else float(found[0])
-            unopened = ")" * (found[0].count(")") - found[0].count("("))
-            return new + unopened if float(new) < value <= LARGEST_GUARD else found[0]
+            power = found["power"] or found["bracketed"]
+            value = float(f"1e-{power}" if power else found["literal"] or _SINGLE_PRECISION)
+            return new if float(new) < value <= LARGEST_GUARD else found[0]
 
-        return _NUMBER.sub(one, text)
+        return line if loops and is_head(line) else line._replace(text=_NUMBER.sub(one, line.text))
 
-    others = (
-        tuple(line._replace(text=shrunk(line.text, new)) for line in program)
-        for new in ("1e-15", "1e-300")
-    )
+    others = (tuple(shrunk(line, new) for line in program) for new in ("1e-15", "1e-300"))
     return [other for other in others if other != program]
