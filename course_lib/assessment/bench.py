@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from course_lib.assessment.borrowing import UNSEEN, effects, needs
 from course_lib.files import Files, digest
-from course_lib.kit.cases import Call, Exercise
+from course_lib.kit.cases import Call, Exercise, Outcome
 from course_lib.kit.mending.mend import written_for
 from course_lib.kit.mending.program import Program, text_of
 from course_lib.kit.mending.search import Route
-from course_lib.kit.syntax import parse, without_magics
+from course_lib.kit.syntax import parse
 from course_lib.kit.verdict import State, Verdict, judge
 from course_lib.notebook.statements import Statement, statements
 from course_lib.sandbox.meter import Stop
@@ -81,14 +81,14 @@ class Apart(AbstractContextManager["Apart"]):
 
         return self._once(("confirms", text_of(program)), work)
 
-    def message(self, case: Call) -> str:
-        """Its error on a public case, from a process that has seen nothing that it could leak."""
+    def outcome(self, case: Call) -> Outcome:
+        """On a public case, from a process that has seen nothing that it could leak."""
 
-        def work() -> str:
+        def work() -> Outcome:
             with self.open([*self._needed]) as session:
-                return session.calls(self.verdict.exercise.name, [case])[0].message
+                return session.calls(self.verdict.exercise.name, [case])[0]
 
-        return self._once(("message", case.sent), work)
+        return self._once(("outcome", case.sent), work)
 
     @cached_property
     def _clean(self) -> Session:
@@ -105,18 +105,18 @@ class Apart(AbstractContextManager["Apart"]):
         lent = exercise.needs if self.history and self.history[-1]["do"] == "lend" else []
         ran = [statement for statement in ran if not statement.sets.intersection(lent)]
         used = needs([exercise.name, "np", "math"], ran)
-        if not used.isdisjoint(UNSEEN):
+        if not used.isdisjoint(UNSEEN) or not any(exercise.name in s.sets for s in ran):
             return ran
         return [s for s in ran if effects(s, ran) & (used | {"*"}) or "sys" in s.sets | s.reads]
 
     @cached_property
     def _needed(self) -> list[Request]:
-        """The cells that hold those, and any with a magic."""
+        """The cells that hold those, and any that is not plain Python."""
         return [
             one
             for one in self.history
             if one["do"] != "run"
-            or without_magics(one["source"]) != one["source"]
+            or not parse(one["source"])
             or any(statement in self._beneath for statement in statements(one["source"]))
         ]
 

@@ -212,10 +212,12 @@ def _told_safely(verdict: Verdict, run: NotebookRun) -> Verdict:
     """Only names and lines that we know reach the feedback: others could carry hidden cases."""
     outcome, exercise = verdict.outcome, verdict.exercise
     in_hand_in = any(outcome.line in entry.source for entry in run.work.entries if entry.own)
-    line, message = outcome.line if in_hand_in else "", run.review.messages.get(exercise.name, "")
+    line, is_quotable = outcome.line if in_hand_in else "", exercise.name in run.review.quotable
+    message = outcome.message if is_quotable else ""
     return replace(
         verdict,
         outcome=replace(outcome, errors=[_error_name(outcome.errors)], message=message, line=line),
+        is_quotable=is_quotable,
         fix_first=verdict.fix_first if verdict.fix_first in exercise.needs else "",
         look=replace(verdict.look, library=verdict.look.library[:20]),
     )

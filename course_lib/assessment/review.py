@@ -11,9 +11,12 @@ from course_lib.assessment.passes import Pass
 from course_lib.assessment.tries import Tries
 from course_lib.files import Files
 from course_lib.kit.cases import Exercise
+from course_lib.kit.compare import compare
 from course_lib.kit.diagnosis import SHARES, Rule
-from course_lib.kit.mending.program import text_of
 from course_lib.kit.oversights import Oversight, oversight_in
+from course_lib.kit.values import Stored, is_numeric
+from course_lib.kit.verdict import Verdict
+from course_lib.notebook.statements import statements
 from course_lib.sandbox.meter import Stop
 from course_lib.sandbox.processes import Launcher, Request, Stopped
 from course_lib.sandbox.session import OutOfTime, Session
@@ -30,7 +33,7 @@ class Review:
     files: Files
     hindrances: dict[str, Hindrance]  # by exercise; it adds to them
     oversights: dict[str, Oversight] = field(default_factory=dict)  # by exercise
-    messages: dict[str, str] = field(default_factory=dict)  # of errors, where they may be shown
+    quotable: set[str] = field(default_factory=set)  # those whose words on their case may be shown
     _histories: dict[str, list[list[Request]]] = field(default_factory=dict)  # one for each try
     _best: dict[str, list[Request]] = field(default_factory=dict)  # that of the try that counts
 
@@ -44,7 +47,7 @@ class Review:
     def see_past(self, run: Pass, exercise: Exercise, source: str, given: str) -> None:
         """Try it again, if an oversight hides it."""
         if found := oversight_in(exercise, source, given):
-            run.own(text_of(found.program), scratch=False)
+            run.own(found.code, scratch=False)
             if self.make(exercise.name, run.session):
                 self.oversights[exercise.name] = found
 
@@ -67,8 +70,10 @@ class Review:
 
     def _may_use(self, name: str, others: list[str]) -> bool:
         parts = [part.statement for part in self.plan.own + self.plan.scratch]
+        parts += [one for found in self.oversights.values() for one in statements(found.code)]
+        is_read = any(name in part.sets for part in parts)  # its cell may be IPython's alone
         reached = needs([name], parts)
-        return name in self.oversights or not reached.isdisjoint([*others, *UNSEEN])
+        return not is_read or not reached.isdisjoint([*others, *UNSEEN])
 
     def diagnose(self, name: str, at_hand: Session) -> None:
         own, oversight = self.tries.verdicts[name], self.oversights.get(name)
@@ -76,10 +81,13 @@ class Review:
         try:
             with self._apart(name, history, at_hand) as bench:
                 self.tries.diagnose(name, oversight.cell if oversight else cell.source, bench)
-            if own.case and own.case.public and own.outcome.errors and not own.is_hidden:
+            if own.case and own.case.public and _has_words(own):
                 with self._apart(name, [one for one in history if one["do"] == "run"]) as bench:
-                    if bench.message(own.case) == own.outcome.message:
-                        self.messages[name] = own.outcome.message
+                    again = bench.outcome(own.case)
+                if again.message == own.outcome.message and not compare(
+                    again.value, own.outcome.value
+                ):
+                    self.quotable.add(name)
         except (Stopped, OutOfTime) as stop:
             if name not in self.tries.diagnoses and self.tries.share(name) < SHARES[Rule.GUARD]:
                 why = stop.why if isinstance(stop, Stopped) else Stop.SPENT
@@ -90,3 +98,15 @@ class Review:
             n: path for n, path in self.files.items() if n not in self.plan.work.skeleton.files
         }
         return Apart(self.launcher, self.open, history, self.tries.best(name), files, at_hand)
+
+
+def _has_words(verdict: Verdict) -> bool:
+    """Would its card gain by an error's message, or by a text where one is expected?"""
+    if verdict.outcome.failure:
+        return bool(verdict.outcome.message) and not verdict.is_hidden
+    expected = verdict.case.expected if verdict.case else None
+    return (
+        not is_numeric(verdict.outcome.value)
+        and not is_numeric(expected)
+        and not isinstance(expected, Stored)
+    )

@@ -16,7 +16,6 @@ from course_lib.kit.chance import chance_set_aside
 from course_lib.kit.hints import rule_text
 from course_lib.kit.history import answer_cell, function_cell
 from course_lib.kit.mending.mend import Here, written_for
-from course_lib.kit.mending.program import text_of as code_of
 from course_lib.kit.oversights import oversight_in
 from course_lib.kit.verdict import judge
 from course_lib.notebook.cells import read, text_of
@@ -63,7 +62,7 @@ def _try(
     if tries.verdicts[name].is_hidden and (
         found := oversight_in(exercise, source or handed_in, given)
     ):
-        answers.execute(code_of(found.program))
+        answers.execute(found.code)
         source = found.cell if tries.make(name, answers) else source
     if tries.may_be_helped(name):
         with _lending(answers, exercise):

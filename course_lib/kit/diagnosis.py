@@ -67,7 +67,7 @@ def diagnose(verdict: Verdict, source: str, bench: Bench) -> Diagnosis:
         return found
     written, lazy = written_for(exercise, source), is_lazy(exercise, verdict.outcomes)
     if written and bears(written.program, 1, lazy) and "crash" not in verdict.kinds:
-        found = _guarded(found, exercise, written, bench)
+        found = _guarded(found, verdict, written, bench)
         found = found if found.mend else _mended(found, exercise, written, bench)
     is_one_fault = found.mistakes or found.guard or (found.mend and len(found.mend.sorts) == 1)
     if not is_one_fault and verdict.state in (State.WRONG, State.ERROR):
@@ -93,9 +93,9 @@ def _ends_surely(written: Written) -> bool:
     return not any(keyword_of(line.text) == "while" for line in written.program)
 
 
-def _guarded(found: Diagnosis, exercise: Exercise, written: Written, bench: Bench) -> Diagnosis:
-    for program in without_guards(written.program):
-        verdict = bench.judge(exercise, program)
+def _guarded(found: Diagnosis, own: Verdict, written: Written, bench: Bench) -> Diagnosis:
+    for program in without_guards(written.program, own.look.tiny):
+        verdict = bench.judge(own.exercise, program)
         if verdict.state is State.RIGHT:
             return replace(found, guard=True, mend=mend_of(written, program, "guard"))
         if verdict.mistake and not found.mistakes:
@@ -138,7 +138,12 @@ def _credited(found: Diagnosis, verdict: Verdict, written: Written | None, lazy:
         by_count = {1: Rule.ONE_EDIT, 2: Rule.TWO_EDITS}.get(len(found.mend.sorts))
         if rule := Rule.GUARD if found.mend.sorts == ("guard",) else by_count:
             shares[rule] = SHARES[rule]
-    if found.pattern and found.pattern.is_simple and not lazy:
+    if (
+        found.pattern
+        and found.pattern.is_simple
+        and not lazy
+        and (not written or bears(written.program, 1))
+    ):
         shares[Rule.RELATION] = SHARES[Rule.RELATION]
     rule = max(shares, key=shares.__getitem__)
     return replace(found, share=shares[rule], rule=rule)

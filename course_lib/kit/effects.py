@@ -24,6 +24,7 @@ def _words(text: str) -> frozenset[str]:
 _HARMLESS = _words(
     "builtins numpy math cmath statistics itertools functools operator collections copy heapq"
     " bisect string re fractions decimal warnings numbers typing __future__"
+    " abc array contextlib dataclasses enum json pprint textwrap unicodedata"
 )
 _CHANCY = _words("random secrets time datetime")
 _BUILTINS = {

@@ -11,7 +11,7 @@ from course_lib.kit.causes import cause_of
 from course_lib.kit.compare import Difference
 from course_lib.kit.diagnosis import Diagnosis
 from course_lib.kit.i18n import N_, _, ngettext
-from course_lib.kit.values import as_numbers
+from course_lib.kit.values import is_numeric
 from course_lib.kit.verdict import State, Verdict
 
 _TITLES = {
@@ -157,7 +157,7 @@ def _show_case(card: Card, verdict: Verdict, case: Call, graded: bool, source: s
         obtained = show(outcome.value, digits)
         if found.kind == "accuracy" and isinstance(found.obtained, float):
             obtained = _accuracy(found.obtained)
-        elif graded and not _made_of_numbers(outcome.value):
+        elif graded and not verdict.is_quotable and not is_numeric(outcome.value):
             obtained = _masked(outcome.value, case.expected)
         expected = Labelled(_("Expected:"), describe(case.expected, digits), drawn[0])
         card.blocks.append(Pair((expected, Labelled(_("Obtained:"), obtained, drawn[1]))))
@@ -174,12 +174,6 @@ def _argument(value: object) -> str:
     if isinstance(value, Formula):
         return value.source
     return f"np.random.default_rng({value.number})" if isinstance(value, Seed) else show(value)
-
-
-def _made_of_numbers(value: object) -> bool:
-    if isinstance(value, (list, tuple)):
-        return all(map(_made_of_numbers, value))
-    return value is None or as_numbers(value) is not None
 
 
 def _masked(value: object, expected: object) -> str:

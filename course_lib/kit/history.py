@@ -41,10 +41,10 @@ def function_cell(name: str, names: Names) -> str:
     """The cell that defined a function. If none did, its own cell, or one with a name like it."""
     by_id = names.get(_CELLS, {})
     if code := getattr(names.get(name), "__code__", None):
-        # IPython keeps it without the blank lines above, and with its magics rewritten.
+        # IPython keeps it without its first blank lines, and changed by any magic.
         kept = "".join(linecache.getlines(code.co_filename))
-        typed = (cell for cell in by_id.values() if cell and cell.strip() == kept.strip())
-        return next(typed, kept) if code.co_name in (name, "<lambda>") else ""
+        typed = [cell for cell in by_id.values() if kept.strip() and kept.strip() in (cell or "")]
+        return typed[-1] if typed else kept or by_id.get(name, "")
     if name in by_id:
         return by_id[name]
     history = names["In"] if isinstance(names.get("In"), list) else []

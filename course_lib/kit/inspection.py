@@ -13,6 +13,7 @@ import numpy as np
 Names = dict[str, Any]  # the global names of a notebook
 Function = Callable[..., Any]  # a student's, or one that stands for it
 
+LARGEST_GUARD = 1e-6
 READY_MADE = (
     "scipy",
     "sklearn",
@@ -35,6 +36,7 @@ class Look:
     least: int = 0  # arguments that it must have
     most: int = 99
     uses: list[str] = field(default_factory=list)  # the student's functions that it calls on
+    tiny: list[str] = field(default_factory=list)  # the global numbers of a guard's size in it
     library: str = ""  # a library that does the work in its place
 
 
@@ -76,6 +78,8 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
         elif step.opname == "LOAD_GLOBAL" and text in names:
             if inspect.isfunction(names[text]) and text not in look.uses:
                 look.uses.append(text)
+            if isinstance(names[text], float) and 0 < names[text] <= LARGEST_GUARD:
+                look.tiny.append(text)
             _follow(names[text], names, look, seen)
 
 

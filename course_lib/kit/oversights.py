@@ -8,8 +8,8 @@ from typing import NamedTuple
 from course_lib.kit.cases import Exercise
 from course_lib.kit.i18n import N_
 from course_lib.kit.mending.mend import written_for
-from course_lib.kit.mending.program import Program
-from course_lib.kit.syntax import names_in, parse_cell
+from course_lib.kit.mending.program import Program, text_of
+from course_lib.kit.syntax import as_python, names_in, parse_cell
 
 RAISE = N_("`raise NotImplementedError()` was left in `{name}`, where it stops your code.")
 MISNAMED = N_("The function is named `{written}`, where it should be `{name}`.")
@@ -21,10 +21,17 @@ class Oversight(NamedTuple):
     cell: str  # without it, and with its lines where they were
     program: Program
 
+    @property
+    def code(self) -> str:
+        """What defines the function. Its wrong name leads to whatever has the right one."""
+        name, written = self.details["name"], self.details["written"]
+        alias = f"def {written}(*given, **named):\n    return {name}(*given, **named)\n"
+        return text_of(self.program) + alias * (written != name)
+
 
 def oversight_in(exercise: Exercise, source: str, given: str = "") -> Oversight | None:
     """`given` is the cell as it was released: what that holds is no attempt."""
-    tree, name = parse_cell(source), exercise.name
+    tree, name = parse_cell(source := as_python(source)), exercise.name
     functions = {f.name: f for f in (tree.body if tree else ()) if isinstance(f, ast.FunctionDef)}
     meant = name if name in functions else _meant(exercise, functions)
     own, blank = written_for(exercise, source), written_for(exercise, given)

@@ -108,7 +108,7 @@ class _Pairs:
 
 
 _FACTORS: list[tuple[str, Callable[..., float]]] = [
-    ("{}", lambda given: given * 1.0 if isinstance(given, (int, float)) else np.nan),
+    ("{}", lambda given: given + 0.0),
     ("len({})", len),
     ("np.size({})", np.size),
     ("len({0}) / (len({0}) - 1)", lambda given: np.divide(len(given), len(given) - 1)),
@@ -119,7 +119,10 @@ _FACTORS: list[tuple[str, Callable[..., float]]] = [
 def _scaled(
     factor: Callable[..., float], position: int, power: int, wanted: np.ndarray, case: Call
 ) -> object:
-    return wanted * np.float64(factor(case.arguments[position])) ** power
+    number = factor(case.arguments[position])
+    if np.ndim(number):
+        raise TypeError("not a factor")
+    return wanted * np.float64(number) ** power
 
 
 def _factor(ratio: float) -> tuple[str, dict[str, object]]:
@@ -147,7 +150,9 @@ def _pairs(
     exercise: Exercise, cases: list[Call], wanted: Sequence[Plain], got: Sequence[Plain]
 ) -> _Pairs | None:
     both = [[n for value in one if (n := as_numbers(value)) is not None] for one in (wanted, got)]
-    return _Pairs(exercise, cases, *both) if len(both[0]) == len(both[1]) == len(cases) else None
+    telling = sum(bool((np.isfinite(numbers) & (numbers != 0)).any()) for numbers in both[1])
+    is_whole = len(both[0]) == len(both[1]) == len(cases)  # 0, inf and nan fit too many relations
+    return _Pairs(exercise, cases, *both) if is_whole and telling > 1 else None
 
 
 def change_made(exercise: Exercise, outcomes: list[Outcome]) -> Change | None:

@@ -24,12 +24,7 @@ def is_lazy(exercise: Exercise, outcomes: list[Outcome]) -> bool:
 
 
 def weight(program: Program) -> int:
-    """How many names, numbers and operations it is made of; 0 if it reads no parameter."""
-    trees = [tree for line in program if (tree := tree_of(line.text))]
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    if not any(isinstance(node, ast.Name) and node.id in parameters for node in nodes):
-        return 0
+    """How many names, numbers and operations it is made of."""
     body = (tree for x in program if keyword_of(x.text) != "def" and (tree := tree_of(x.text)))
     parts = [node for tree in body for node in ast.walk(tree) if isinstance(node, _PARTS)]
     return sum(getattr(part, "id", "") not in ("np", "math", "print") for part in parts)
@@ -37,4 +32,9 @@ def weight(program: Program) -> int:
 
 def bears(program: Program, edits: int, lazy: bool = False) -> bool:
     """Would most of the code still be the student's, after so many edits?"""
-    return weight(program) >= (_FOR_A_LAZY_ONE * edits if lazy else 2 * edits + 1)
+    if not lazy:
+        return weight(program) >= 2 * edits + 1
+    nodes = [node for x in program if (tree := tree_of(x.text)) for node in ast.walk(tree)]
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    reads_one = any(isinstance(node, ast.Name) and node.id in parameters for node in nodes)
+    return reads_one and weight(program) >= _FOR_A_LAZY_ONE * edits

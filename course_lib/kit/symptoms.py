@@ -8,7 +8,7 @@ from course_lib.kit.cases import Call, Outcome, Raises
 from course_lib.kit.compare import Difference, compare, examine
 from course_lib.kit.i18n import N_
 from course_lib.kit.relations import Pattern
-from course_lib.kit.values import Plain, as_numbers
+from course_lib.kit.values import Opaque, Plain, as_numbers
 from course_lib.kit.verdict import Verdict
 
 _OF_NUMBERS: list[tuple[str, Callable[[np.ndarray], object]]] = [
@@ -116,6 +116,7 @@ def _properties(verdict: Verdict) -> Iterator[tuple[Pattern, Callable[[Call], ob
 
     tests: list[tuple[str, Callable[..., object]]] = [
         (N_("It fails only where `{name}` is empty."), _is_empty),
+        (N_("It fails only where `{name}` is not empty."), lambda value: not _is_empty(value)),
         (N_("It fails only where `{name}` is an array of integers."), _holds_integers),
         (N_("It fails only where `{name}` is a tuple."), lambda value: isinstance(value, tuple)),
         *((message, numeric(test)) for message, test in _OF_NUMBERS),
@@ -226,7 +227,7 @@ def _wrong_parts(expected: Plain, value: Plain, tolerance: float) -> list[int | 
 def is_constant(outcomes: list[Outcome]) -> bool:
     """One value on every case that returns, or arrays that are filled with one number."""
     values = [outcome.value for outcome in outcomes if not outcome.failure]
-    if len(values) < 2 or values[0] is None:
+    if len(values) < 2 or values[0] is None or isinstance(values[0], Opaque):
         return False
     arrays = [found.ravel() for value in values if (found := as_numbers(value)) is not None]
     numbers = np.nan_to_num(np.concatenate([[], *arrays]), nan=np.inf)

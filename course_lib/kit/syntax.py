@@ -4,6 +4,7 @@ import ast
 import re
 import threading
 import warnings
+from contextlib import suppress
 
 _MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
 _PARSING = threading.Lock()  # some versions of Python 3.11 cannot parse in two threads at once
@@ -25,6 +26,18 @@ def without_magics(source: str) -> str:
 
 def parse_cell(source: str) -> ast.Module | None:
     return parse(source) or parse(without_magics(source))
+
+
+def as_python(source: str) -> str:
+    """The cell itself if it can be parsed, else what IPython makes of its prompts and its `f?`."""
+    if parse_cell(source):
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    blanks = len(source) - len(source.lstrip("\n"))
+    with suppress(Exception):  # its tokenizer fails in several ways
+        return "\n" * blanks + str(TransformerManager().transform_cell(source))
+    return source
 
 
 def names_in(node: ast.AST, context: type[ast.expr_context]) -> list[str]:

@@ -141,3 +141,9 @@ def size_of(value: object) -> int:
     if isinstance(value, (list, tuple)):
         return sum(size_of(item) for item in value)
     return value.size if isinstance(value, np.ndarray) else 1
+
+
+def is_numeric(value: object) -> bool:
+    if isinstance(value, (list, tuple)):
+        return all(map(is_numeric, value))
+    return value is None or as_numbers(value) is not None

@@ -47,6 +47,7 @@ class Verdict:
     difference: Difference | None = None
     mistake: Mistake | None = None
     fix_first: str = ""
+    is_quotable: bool = False  # its words on that case came from a process that could leak nothing
     failed: list[int] = field(default_factory=list)  # the numbers of the cases
     kinds: set[str] = field(default_factory=set)  # of the differences, on all the cases
 
@@ -146,7 +147,10 @@ def _state(verdict: Verdict) -> State:
         if outcome.where != exercise.name and outcome.where in verdict.look.uses:
             verdict.fix_first = outcome.where
             return State.BLOCKED
-        if not verdict.passed:
+        raised = ("NotImplementedError" in verdict.outcomes[n].errors for n in verdict.failed)
+        if not verdict.passed or (
+            not verdict.share and all(raised)
+        ):  # the given code may pass some
             return State.NOT_ATTEMPTED
     given = verdict.look.parameters
     if given != exercise.parameters and sorted(given) == sorted(exercise.parameters):

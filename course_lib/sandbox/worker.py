@@ -140,6 +140,7 @@ class Worker:
         if request["do"] == "seek":
             exercise = decode(request["exercise"], IN_A_FILE)
             assert isinstance(exercise, Exercise)
+            gc.disable()  # this is the last thing that the process does
             try:
                 return Here(answers).search(exercise, request["source"], request["effort"])
             except TooSlow:

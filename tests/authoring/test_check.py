@@ -177,7 +177,7 @@ def test_it_would_see_an_idle_answer_earn_credit(course, launcher, monkeypatch):
     write(course, negated, mae=answer, plain="assert mae(1, 1) == -1")
     prove(course, "mine", launcher)
     monkeypatch.setattr("course_lib.kit.diagnosis.is_lazy", lambda *_: False)
-    with pytest.raises(CourseError, match="`return estimate` would earn 50%"):
+    with pytest.raises(CourseError, match=r"`return \[-2.0.*` would earn 25%"):
         prove(course, "mine", launcher)
 
 
@@ -190,3 +190,26 @@ def test_cases_keep_the_first_format_unless_they_use_what_it_lacks(course, launc
     assert cases.dumps(proved.hidden) == plain.replace('"format":1', '"format":2').replace(
         '}]}],"needs"', '}],"credit":0.25}],"needs"'
     )
+
+
+def test_an_exercise_on_lists_and_text_is_graded_and_quoted(course):
+    definitions = """
+from course_lib.authoring import *
+
+@exercise(arrays=False, may_change_arguments=True)
+def mae(rng):
+    yield Case("two words", ["ada", "lovelace"], ".", public=True)
+    for words in (["x"], ["alan", "m", "turing"], ("emmy", "noether")):
+        yield Case("others", words, "-")
+
+quiz("facts", TrueFalse("negative", False, "No."))
+"""
+    body = "estimate.join(word[0].upper() for word in reference)"
+    answer = ANSWER.replace("np.mean(np.abs(reference - estimate))", body)
+    write(course, definitions, mae=answer, plain="assert mae([], '') == ''")
+    release(course, [], print)
+    notebook = nbformat.read(course.release / "mine/mine.ipynb", 4)
+    cell(notebook, "mae").source = "def mae(words, dot):\n    return dot.join(w[0] for w in words)"
+    hand_in(course, "ada", notebook, "mine")
+    grade(course, "mine")
+    assert "Obtained: 'a.l'" in evidence(standings(course, "mine")["ada"], "mae").card.text()

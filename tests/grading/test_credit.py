@@ -32,6 +32,11 @@ CLASS = {
     "factor": ({"mse": MSE + RIGHT + " * 3 * 5 * 7 * 11 * 13 * 17"}, 0.5, "pattern"),
     "typo": ({"mse": MSE + RIGHT.replace("estimate", "estimat")}, 0.5, "edit"),
     "typo-on-dice": ({"dice_loss": "def dice_loss(r, e):\n    return 1 - dice(r, ee)"}, 0.5, "edit"),
+    "help-asked": ({"mse": PLUS + "\nmse?"}, 0.5, "edit"),
+    "indented": ({"mse": " " + PLUS.replace("\n", "\n ")}, 0.5, "edit"),
+    "capital": ({"dice_loss": "def dice_loss(r, e):\n    return 1 - Dice(r, e)"}, 0.5, "edit"),
+    "on-a-misnamed-dice": ({"dice": HALF_DICE.replace("dice", "dise"), "dice_loss": "def dice_loss(r, e):\n    return 1 - dise(r, e)"}, 1, None),
+    "guard-elsewhere": ({"mse": f"{MSE}{RIGHT}\nEPS = 1e-6", "dice": "def dice(r, e):\n    return (2 * (r * e).sum() + EPS) / (r.sum() + e.sum() + EPS)"}, 0.75, "mistake"),
     "error": ({"mse": MSE + "return reference.ravel()[99]"}, 0, "error"),
     "constant": ({"mse": MSE + "return 4"}, 0, "pattern"),
     "endless": ({"mse": ENDLESS}, 0.5, "edit"),
@@ -83,7 +88,7 @@ def test_a_mended_cell_earns_full_marks(graded, course, simulator):
             mended[student] = name
     grade(course)
     marks = [mark_of(standings(course)[student], name) for student, name in mended.items()]
-    assert len(marks) == 11 and all(mark.points == mark.question.maximum for mark in marks)
+    assert len(marks) == 15 and all(mark.points == mark.question.maximum for mark in marks)
     assert graded[1]["plus"]["mse"]["diagnosis"] == {
         "kind": "edit",
         "text": "One small change would make it right: see line 2. Look at the operators and the signs.",

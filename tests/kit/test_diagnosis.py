@@ -72,6 +72,7 @@ def test_a_slip_that_nobody_listed_earns_its_share(code, share, rule):
         "def lit_per_row(binary):\n    return np.zeros(len(binary))",
         "def dice_loss(reference, estimate):\n    return 1",
         "def predict(w, x):\n    return -1",
+        "def lit_per_row(binary):\n    return np.array([1, 2, 3, 4, 5, 6, 7, 8, 9]).sum(axis=0)",
         MSE + "return reference ^ 2",
     ],
 )  # fmt: skip
@@ -114,6 +115,27 @@ def test_two_known_mistakes_at_once_get_both_hints(code, names):
 def test_a_message_printed_in_place_of_an_exception_is_that_mistake():
     code = "def binarize(a, t):\n    return (a > t) * 1 if 0 <= t <= 255 else print('no')"
     assert diagnosed(exercise(code), code).mistakes[0].name == "returns_without_raising"
+
+
+@pytest.mark.parametrize("body", ["0", "np.inf * x", "np.nan * x", "{x}", "-x"])
+def test_results_that_fit_any_relation_earn_by_none(body):
+    def double(x):
+        return 2 * x
+
+    found = diagnosed(plain_task(double, [1], [3], [-4], [7]), f"def double(x):\n    return {body}")
+    assert found.share == 0 and (body == "-x" or not (found.pattern and found.pattern.is_simple))
+    assert body != "{x}" or "same value" not in found.pattern.text()
+
+
+def test_given_code_that_passes_a_case_is_still_a_blank():
+    def mean(xs):
+        return sum(xs) / len(xs) if xs else 0
+
+    task = plain_task(mean, [[]], [[1, 2]], [[4]], [[3, 9]])
+    blank = "def mean(xs):\n if not xs: return 0\n raise NotImplementedError()\n return sum(xs) / len(xs)"
+    assert verdict_on(task, blank).state is State.NOT_ATTEMPTED
+    assert diagnosed(task, blank).share == 0
+    assert "is not empty" in diagnosed(task, "def mean(xs):\n return len(xs) ** 7").pattern.text()
 
 
 def test_one_slip_is_not_called_two_mistakes():

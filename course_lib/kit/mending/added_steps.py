@@ -58,6 +58,8 @@ def around(node: ast.expr, parent: ast.AST, own: str, atom: str, scope: Scope) -
             yield from (("missing", 3, f"{atom} {sign} {name}") for sign in signs)
     if scope.arrays:
         yield from _on_arrays(node, parent, own, atom, scope, is_whole, is_owner)
+    elif not is_owner and not is_several:
+        yield from (("missing", 3, step.format(atom)) for step in ("{} ** 2", "2 * {}", "abs({})"))
 
 
 def _turns(node: ast.expr, own: str, atom: str, scope: Scope) -> Iterator[Change]:

@@ -173,7 +173,8 @@ class _Editor:
     def _unaryop(self, node: ast.UnaryOp, parent: ast.AST) -> Iterator[Change]:
         yield "operator", 1, self.text(node.operand)
         if isinstance(node.operand, ast.Constant):
-            yield from (("constant", 2, other) for other in ("0", *self.scope.variables))
+            yield "index" if isinstance(parent, ast.Subscript) else "constant", 1, "0"
+            yield from (("constant", 2, other) for other in self.scope.variables)
 
     def _compare(self, node: ast.Compare, parent: ast.AST) -> Iterator[Change]:
         sides = [self.atom(side) for side in (node.left, *node.comparators)]

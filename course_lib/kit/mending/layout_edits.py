@@ -16,7 +16,6 @@ from course_lib.kit.mending.program import (
     tree_of,
 )
 from course_lib.kit.mending.scope import Scope
-from course_lib.kit.mending.statement_edits import USUAL
 from course_lib.kit.syntax import names_in
 
 _CLAUSES = ("elif", "else", "except", "finally")
@@ -45,11 +44,11 @@ def _additions(program: Program, index: int, scope: Scope) -> Iterator[Edit]:
         returns = [line.text for line in program[index:end] if line.text.startswith("return ")]
         yield from (added("return", 1, end, text) for text in returns)
         lengths = [f"len({name})" for name in scope.parameters]
-        for result in (*scope.variables, *lengths, *USUAL, "-1"):
+        for result in (*scope.variables, *lengths, *scope.usual, "-1"):
             yield added("return", 1, end, f"return {result}")
         yield from (added("return", 2, end, f"return {name} + 1") for name in scope.counters)
     for name in scope.parameters:
-        for result in (*USUAL, name):
+        for result in (*scope.usual, name):
             rank = 3 if scope.arrays else 2
             yield added("case", rank, index + 1, f"if len({name}) == 0:", f"return {result}")
             if not scope.arrays:

@@ -43,7 +43,7 @@ def written_for(exercise: Exercise, source: str) -> Written | None:
 def _setting(exercise: Exercise, program: Program) -> Setting:
     given = (argument for case in exercise.cases for argument in case.arguments)
     arrays = "np." in text_of(program) or any(isinstance(one, (np.ndarray, Seed)) for one in given)
-    return Setting(tuple(exercise.needs), arrays)
+    return Setting(tuple(exercise.needs), arrays, type(exercise.cases[0].expected) is bool)
 
 
 @dataclass

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from course_lib.kit.syntax import names_in, parse, parse_cell
+from course_lib.kit.syntax import as_python, names_in, parse, parse_cell
 
 NEW = -1
 LONGEST = 120  # lines; a longer answer is not searched
@@ -43,7 +43,7 @@ class Written:
 def written_in(source: str, name: str, others: tuple[str, ...] = ()) -> Written | None:
     """The function `name` and what it uses of its cell but `others`, if we can follow that."""
     source = re.sub(r"\r\n?", "\n", source)
-    if len(source) > 200 * LONGEST or not (tree := parse_cell(source)):
+    if len(source) > 200 * LONGEST or not (tree := parse_cell(source := as_python(source))):
         return None
     found: list[tuple[int, str, Span]] = []
     ends = {}
@@ -87,12 +87,15 @@ def _lines(
     node: ast.stmt | ast.ExceptHandler, depth: int, cell: list[str]
 ) -> Iterator[tuple[int, str, Span]]:
     if not isinstance(node, _WITH_A_BODY):
-        yield depth, ast.unparse(node), (node.lineno, node.end_lineno or node.lineno)
+        text = ast.unparse(node)
+        if isinstance(node, ast.AnnAssign) and node.value:
+            text = f"{ast.unparse(node.target)} = {ast.unparse(node.value)}"
+        yield depth, text, (node.lineno, node.end_lineno or node.lineno)
         return
     bare = copy.copy(node)
     vars(bare).update(body=[], orelse=[], handlers=[], finalbody=[])
-    head = ast.unparse(bare).strip()
     last = max([node.lineno, *(getattr(part, "end_lineno", 0) for part in [*ast.walk(bare)][1:])])
+    head = _head(bare)
     while last < node.body[0].lineno and not re.search(r":\s*(#.*)?$", cell[last - 1]):
         last += 1
     is_elif = isinstance(node, ast.If) and cell[node.lineno - 1].lstrip().startswith("elif")
@@ -111,6 +114,14 @@ def _lines(
                 yield depth, f"{word}:", (at, at)
             for part in parts:
                 yield from _lines(part, depth + (not chained), cell)
+
+
+def _head(bare: ast.AST) -> str:
+    """Without its annotations, which need not have a meaning."""
+    bare = copy.deepcopy(bare)
+    for node in ast.walk(bare):
+        vars(node).update({name: None for name in ("annotation", "returns") if hasattr(node, name)})
+    return ast.unparse(bare).strip()
 
 
 def text_of(program: Program) -> str:

@@ -77,15 +77,20 @@ def _definition(written: Written, lines: Program, indents: list[str]) -> Iterato
         elif len(now) == 2 and is_head(now[0]):
             yield f"{indent}{tidied(now[0]).text} {tidied(now[1]).text}"
         else:
-            yield from (indent + tidied(line).text for line, indent in pairs)
+            *above, final = (indent + tidied(line).text for line, indent in pairs)
+            yield from (*above, final + own[_end_of_code(own) :])
         for line in now:
             yield from below.get(line.origin, ())
 
 
+def _end_of_code(line: str) -> int:
+    tokens = list(_TOKEN.finditer(line))
+    return tokens[-2].end() if tokens[1:] and tokens[-1][0].startswith("#") else len(line)
+
+
 def _patched(own: str, old: str, new: str) -> str:
     """The student's `own` spelling of a line, with its comment, changed from `old` to `new`."""
-    *code, last = _TOKEN.finditer(own)
-    end = code[-1].end() if code and last[0].startswith("#") else len(own)
+    end = _end_of_code(own)
     patched = carried(own[:end], old, new)
     return (patched if tidied(Line(0, patched)).text == new else new) + own[end:]
 

@@ -15,6 +15,7 @@ class Setting(NamedTuple):
 
     needs: tuple[str, ...]
     arrays: bool
+    truths: bool = False  # its results are True or False
 
 
 class Scope(NamedTuple):
@@ -26,6 +27,12 @@ class Scope(NamedTuple):
     constants: tuple[str, ...]
     functions: tuple[str, ...]  # those of the cell, and of the exercises that it builds on
     arrays: bool  # the function is given numpy arrays, or uses numpy
+    truths: bool
+
+    @property
+    def usual(self) -> tuple[str, ...]:
+        """The results of a special case."""
+        return ("False", "True") if self.truths else ("0", "1", "[]", "''", "()", "False", "True")
 
 
 @lru_cache(maxsize=64)
@@ -35,16 +42,16 @@ def scopes_of(program: Program, setting: Setting) -> list[Scope]:
     own = [line.text[4:].partition("(")[0] for line in program if line.text.startswith("def ")]
     while (start := len(scopes)) < len(program):
         texts = [line.text for line in program[start : ends_of(program)[start]]]
-        scopes += [_scope(texts, (*own, *setting.needs), setting.arrays)] * len(texts)
+        scopes += [_scope(texts, (*own, *setting.needs), setting)] * len(texts)
     return scopes
 
 
-def _scope(texts: list[str], functions: tuple[str, ...], arrays: bool) -> Scope:
+def _scope(texts: list[str], functions: tuple[str, ...], setting: Setting) -> Scope:
     parameters, variables, counters, constants = (
         tuple(dict.fromkeys(name for names in column for name in names))
         for column in zip(*map(_words, texts), strict=True)
     )
-    return Scope(parameters, variables[:16], counters[:4], constants[:6], functions, arrays)
+    return Scope(parameters, variables[:16], counters[:4], constants[:6], functions, *setting[1:])
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,6 @@ from course_lib.kit.mending.scope import Change, Scope
 from course_lib.kit.syntax import names_in
 
 _METHODS = [name for kind in (list, str, dict, set) for name in dir(kind) if name[0] != "_"]
-USUAL = ("0", "1", "[]", "False", "True", "''", "()")
 
 
 def changes_of(text: str, scope: Scope) -> Iterator[Change]:
@@ -53,7 +52,11 @@ def changes_of(text: str, scope: Scope) -> Iterator[Change]:
             yield "assignment", 2, f"{left}.append({right})"
             yield "order", 2, f"{left} = ({right}) {sign} {left}"
         case ast.Return(value):
-            results = [*scope.variables, *(f"len({name})" for name in scope.parameters), *USUAL]
+            results = [
+                *scope.variables,
+                *(f"len({name})" for name in scope.parameters),
+                *scope.usual,
+            ]
             yield from (("result", 3 if value else 1, f"return {other}") for other in results)
             yield from (("flow", 2, other) for other in ("break", "continue", rest) if other)
             if rest.startswith(("ValueError", "Exception")) or rest[:1] in "'\"":

@@ -3,6 +3,7 @@
 import ast
 import copy
 import pickle
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -47,7 +48,11 @@ class Trials:
         self._rings: int | None = None  # during this run
         tree = parse(text_of(program)) or ast.Module([], [])
         used = [name for name in names_in(tree, ast.Load) if name in names]
-        shared = {name: _apart(names[name]) for name in (*used, "np", "math") if name in names}
+        shared = {
+            name: _apart(names[name])
+            for name in (*used, *exercise.needs, "np", "math")
+            if name in names
+        }
         self.sizes = [size_of(case.arguments) for case in exercise.cases]
         largest = max(size_of([case.arguments, case.expected]) for case in exercise.cases)
         self.machine = Interpreter(shared, program, 2000 + 100 * largest, arrays)
@@ -55,6 +60,8 @@ class Trials:
         self._known: list[dict[object, float]] = [{} for _ in exercise.cases]
         helpers = [name for name in used if getattr(names[name], "__code__", None)]
         self._helpers = [f"{name}(" for name in helpers if f"def {name}(" not in text_of(program)]
+        hides_loops = self._helpers or re.search(r"\S for ", text_of(program))
+        self._per_step = 300 if hides_loops else 2000  # items that one step's work covers
         self._call_work, self._works = 2.0 if arrays else 0.1, dict[str, float]()
         self._program = program
 
@@ -124,7 +131,7 @@ class Trials:
             return Trial(0.9 * NOTHING * reached / len(self._line_works), (type(error), reached))
         finally:
             self._rings = None
-            bulk = 1 if case.manner == "each" else 1 + self.sizes[number] / 2000
+            bulk = 1 if case.manner == "each" else 1 + self.sizes[number] / self._per_step
             self.work += bulk * (5 + sum(map(self._line_works.__getitem__, machine.ran)))
         if near == 1 and not exercise.may_change_arguments:
             pairs = zip(case.arguments, arguments, strict=True)
