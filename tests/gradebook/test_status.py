@@ -279,7 +279,7 @@ def test_the_json_export(course, simulator, tmp_path):
         "status": "awaiting marking",
         "diagnosis": None,
     }
-    assert [bob[name]["diagnosis"]["kind"] for name in wrong] == ["mistake", "case", "error"]
+    assert [bob[name]["diagnosis"]["kind"] for name in wrong] == ["mistake", "pattern", "error"]
     assert bob["mse"]["diagnosis"]["text"] == mark_of(standings(course)["bob"], "mse").evidence.hint
     assert (bob["softmax"]["diagnosis"]["lines"], bob["softmax"]["diagnosis"]["mended"]) == (
         [2],

@@ -1,6 +1,6 @@
 """Look for the fewest edits that make a program pass every case.
 
-Every single edit is tried first. Then come pairs and triples, from the programs that came nearest.
+Single edits are tried first, then pairs, then more, starting from the programs that came nearest.
 The work is counted, never timed, so the same answer always gives the same result.
 """
 
