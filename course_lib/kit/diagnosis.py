@@ -14,7 +14,7 @@ from course_lib.kit.mending.mend import Mend, followed, halves, mend_of, written
 from course_lib.kit.mending.program import Program, Written, keyword_of, text_of
 from course_lib.kit.mending.search import Route
 from course_lib.kit.relations import Pattern, relation_of
-from course_lib.kit.substance import bears, is_lazy
+from course_lib.kit.substance import bears, is_lazy, keeps_enough
 from course_lib.kit.symptoms import symptom_of
 from course_lib.kit.verdict import State, Verdict, traces_of
 
@@ -108,6 +108,8 @@ def _mended(found: Diagnosis, exercise: Exercise, written: Written, bench: Bench
     route = bench.route(exercise, written.source, _WHEN_SETTLED if is_settled else 1.0)
     mend = followed(exercise, written, route)
     if not mend or not bears(written.program, min(len(mend.sorts), 2)):
+        return found
+    if not keeps_enough(written.program, mend.steps[-1]):
         return found
     again = written_for(exercise, mend.cell)  # it is the cell that must be right
     is_right = again and bench.confirms(exercise, again.program)

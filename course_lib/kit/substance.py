@@ -1,6 +1,7 @@
 """Tell a slip from an answer that does next to nothing, which edits would write for the student."""
 
 import ast
+from collections import Counter
 
 from course_lib.kit.cases import Exercise, Outcome
 from course_lib.kit.compare import compare
@@ -11,6 +12,7 @@ _PARTS = (
     *(ast.Name, ast.Constant, ast.Call, ast.keyword, ast.Attribute, ast.Subscript),
     *(ast.operator, ast.unaryop, ast.cmpop, ast.boolop),
 )
+_PLENTY = 5
 _FOR_A_LAZY_ONE = 6  # parts for each edit
 
 
@@ -23,18 +25,30 @@ def is_lazy(exercise: Exercise, outcomes: list[Outcome]) -> bool:
     return is_constant(outcomes) or (len(rows) > 1 and any(as_it_is))
 
 
-def weight(program: Program) -> int:
-    """How many names, numbers and operations it is made of."""
+def _parts(program: Program) -> Counter[str]:
+    """The names, numbers and operations that it is made of."""
     body = (tree for x in program if keyword_of(x.text) != "def" and (tree := tree_of(x.text)))
-    parts = [node for tree in body for node in ast.walk(tree) if isinstance(node, _PARTS)]
-    return sum(getattr(part, "id", "") not in ("np", "math", "print") for part in parts)
+    nodes = (node for tree in body for node in ast.walk(tree) if isinstance(node, _PARTS))
+    labels = (
+        repr(node.value)
+        if isinstance(node, ast.Constant)
+        else getattr(node, "id", getattr(node, "attr", type(node).__name__))
+        for node in nodes
+    )
+    return Counter(label for label in labels if label not in ("np", "math", "print"))
+
+
+def keeps_enough(program: Program, mended: Program) -> bool:
+    """One edit can put a short solution in the place of anything."""
+    kept = (_parts(program) & _parts(mended)).total()
+    return kept >= _PLENTY or 2 * kept > _parts(program).total()
 
 
 def bears(program: Program, edits: int, lazy: bool = False) -> bool:
     """Would most of the code still be the student's, after so many edits?"""
     if not lazy:
-        return weight(program) >= 2 * edits + 1
+        return _parts(program).total() >= 2 * edits + 1
     nodes = [node for x in program if (tree := tree_of(x.text)) for node in ast.walk(tree)]
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
     reads_one = any(isinstance(node, ast.Name) and node.id in parameters for node in nodes)
-    return reads_one and weight(program) >= _FOR_A_LAZY_ONE * edits
+    return reads_one and _parts(program).total() >= _FOR_A_LAZY_ONE * edits

@@ -177,7 +177,8 @@ def test_it_would_see_an_idle_answer_earn_credit(course, launcher, monkeypatch):
     write(course, negated, mae=answer, plain="assert mae(1, 1) == -1")
     prove(course, "mine", launcher)
     monkeypatch.setattr("course_lib.kit.diagnosis.is_lazy", lambda *_: False)
-    with pytest.raises(CourseError, match=r"`return \[-2.0.*` would earn 25%"):
+    monkeypatch.setattr("course_lib.kit.diagnosis.bears", lambda *_: True)
+    with pytest.raises(CourseError, match="`return estimate` would earn 50%"):
         prove(course, "mine", launcher)
 
 

@@ -127,6 +127,18 @@ def test_results_that_fit_any_relation_earn_by_none(body):
     assert body != "{x}" or "same value" not in found.pattern.text()
 
 
+@pytest.mark.parametrize(
+    ("body", "share"),
+    [("type(x).__name__", 0), ("x * 3 + x", 0), ("sorted(str(x))[0]", 0), ("len(x) - 1", 0.5)],
+)
+def test_nonsense_is_not_simply_replaced_by_a_short_solution(body, share):
+    def size(x):
+        return len(x)
+
+    task = plain_task(size, [[1, 2]], ["abc"], [(4, 5, 6, 7)], [[0] * 6])
+    assert diagnosed(task, f"def size(x):\n    return {body}").share == share
+
+
 def test_given_code_that_passes_a_case_is_still_a_blank():
     def mean(xs):
         return sum(xs) / len(xs) if xs else 0
