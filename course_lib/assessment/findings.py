@@ -9,6 +9,7 @@ from course_lib.kit import hints
 from course_lib.kit.cards import Card
 from course_lib.kit.diagnosis import Diagnosis
 from course_lib.kit.i18n import speaking
+from course_lib.kit.syntax import without_comments
 from course_lib.kit.verdict import State, Verdict
 
 # These are recognised in every exercise, with no definition.
@@ -55,7 +56,7 @@ def heading_for(diagnosis: Diagnosis) -> str:
             return pattern.text()
     if not mend:
         return ""
-    code = (re.sub(r'(?s)""".*?"""|#[^\n]*', "", text) for text in (diagnosis.source, mend.cell))
+    code = map(without_comments, (diagnosis.source, mend.cell))
     before, after = ([*map(_anonymous, _WORD.findall(text))] for text in code)
     changes = [
         _change(" ".join(before[i:j]), " ".join(after[k:m]))

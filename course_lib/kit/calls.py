@@ -8,7 +8,7 @@ import traceback
 import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, Protocol
 
 import numpy as np
@@ -39,6 +39,15 @@ class _Sink(io.TextIOBase):
     def write(self, text: str) -> int:
         self.written = True
         return len(text)
+
+
+@contextmanager
+def silence() -> Iterator[_Sink]:
+    """Nothing printed or warned of inside is shown. The sink says whether there was any output."""
+    output = _Sink()
+    with redirect_stdout(output), redirect_stderr(_Sink()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield output
 
 
 class Namespace:
@@ -95,9 +104,7 @@ class Namespace:
         return outcome
 
     def _silently(self, work: Callable[[], Outcome]) -> Outcome:
-        output = _Sink()
-        with redirect_stdout(output), redirect_stderr(_Sink()), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with silence() as output:
             outcome = attempt(work, self.seconds, self.names)
         outcome.printed = output.written
         return outcome

@@ -8,6 +8,7 @@ import numpy as np
 
 from course_lib.kit.cases import Outcome
 from course_lib.kit.i18n import N_, _
+from course_lib.kit.syntax import without_comments
 
 # The first whose pattern is found in "<type>: <message>".
 _CAUSES = {
@@ -69,7 +70,7 @@ def cause_of(outcome: Outcome, source: str, known: list[str]) -> str:
     said = f"{outcome.errors[0]}: {outcome.message}"
     cause = next((_(text) for key, text in _CAUSES.items() if re.search(key, said)), "")
     if unknown := re.search(r"^NameError: name '(\w+)'", said):
-        code = re.sub(r'(?s)""".*?"""|#[^\n]*', "", source)
+        code = without_comments(source)
         names = [*re.findall(r"[^\W\d]\w*", code), *known, "np", *vars(builtins)]
     elif unknown := re.search(r"module 'numpy' has no attribute '(\w+)'", said):
         cause, names = _("Numpy has nothing of that name."), dir(np)

@@ -24,6 +24,11 @@ def without_magics(source: str) -> str:
     return _MAGIC.sub(r"\1pass", source)
 
 
+def without_comments(source: str) -> str:
+    """Nor docstrings. For a look at its words: the result may not be code."""
+    return re.sub(r'(?s)""".*?"""|#[^\n]*', "", source)
+
+
 def parse_cell(source: str) -> ast.Module | None:
     return parse(source) or parse(without_magics(source))
 

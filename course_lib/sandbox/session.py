@@ -83,7 +83,6 @@ class Session(AbstractContextManager["Session"]):
                 raise
             return []
         if reply is None:
-            self.stops.append(Stop.SLOW)
             raise Stopped(Stop.SLOW)
         match reply:
             case [*steps] if len(steps) <= MOST_EDITS:

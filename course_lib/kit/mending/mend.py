@@ -1,16 +1,13 @@
 """A mend: found in the student's process, and rebuilt outside it from a few numbers."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from io import StringIO
 from itertools import islice
 
 import numpy as np
 
-from course_lib.kit.calls import Namespace
+from course_lib.kit.calls import Namespace, silence
 from course_lib.kit.cases import Exercise, Seed
 from course_lib.kit.chance import chance_set_aside
 from course_lib.kit.effects import CHANCE, OUTSIDE, effects_of
@@ -56,9 +53,8 @@ class Here:
 
     def judge(self, exercise: Exercise, program: Program) -> Verdict:
         other = Namespace(dict(self.answers.names), self.answers.seconds, self.answers.graded)
-        with _silence():
-            if other.execute(text_of(program)).failure:
-                other.names.pop(exercise.name, None)
+        if other.execute(text_of(program)).failure:
+            other.names.pop(exercise.name, None)
         return judge(exercise, other)
 
     def confirms(self, exercise: Exercise, program: Program) -> bool:
@@ -75,7 +71,7 @@ class Here:
         if not (written := written_for(exercise, source)):
             return []
         program, names = written.program, self.answers.names
-        with _silence(), ExitStack() as stack:
+        with silence(), np.errstate(all="ignore"), ExitStack() as stack:
             if OUTSIDE in (effects := _effects(program, names)):
                 return []
             if CHANCE in effects:
@@ -95,14 +91,6 @@ def _effects(program: Program, names: Names) -> set[str]:
         return effects_of(compile(text_of(program), "<edit>", "exec", dont_inherit=True), names)
     except SyntaxError:  # such as a `break` outside any loop
         return {OUTSIDE}
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    quiet = redirect_stdout(StringIO()), redirect_stderr(StringIO()), np.errstate(all="ignore")
-    with quiet[0], quiet[1], quiet[2], warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
 
 
 def followed(exercise: Exercise, written: Written, route: Route) -> Mend | None:

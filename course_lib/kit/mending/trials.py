@@ -46,7 +46,8 @@ class Trials:
         self.exercise, self.work, self.stalls = exercise, 0.0, 0
         self._deadline, self._loads = process_time() + seconds, count()
         self._rings: int | None = None  # during this run
-        tree = parse(text_of(program)) or ast.Module([], [])
+        code = text_of(program)
+        tree = parse(code) or ast.Module([], [])
         used = [name for name in names_in(tree, ast.Load) if name in names]
         shared = {
             name: _apart(names[name])
@@ -59,8 +60,8 @@ class Trials:
         self._copiers = [[*map(_copier, case.arguments)] for case in exercise.cases]
         self._known: list[dict[object, float]] = [{} for _ in exercise.cases]
         helpers = [name for name in used if getattr(names[name], "__code__", None)]
-        self._helpers = [f"{name}(" for name in helpers if f"def {name}(" not in text_of(program)]
-        hides_loops = self._helpers or re.search(r"\S for ", text_of(program))
+        self._helpers = [f"{name}(" for name in helpers if f"def {name}(" not in code]
+        hides_loops = self._helpers or re.search(r"\S for ", code)
         self._per_step = 300 if hides_loops else 2000  # items that one step's work covers
         self._call_work, self._works = 2.0 if arrays else 0.1, dict[str, float]()
         self._program = program
