@@ -6,6 +6,8 @@ import linecache
 import os
 import re
 import sys
+import time
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -18,6 +20,21 @@ if TYPE_CHECKING:
     from IPython.core.interactiveshell import ExecutionInfo
 
 _CELLS = "_cells_by_id"  # among the notebook's names, as IPython keeps `In`
+_RUNS = "_cells_run"
+
+
+@dataclass
+class CellRun:
+    """One run of a cell."""
+
+    id: str | None  # None where the editor gives no ids
+    source: str
+    time: float  # as a file's
+
+
+def cells_run(names: Names) -> list[CellRun]:
+    """Since the kit was imported, in order."""
+    return names.get(_RUNS, [])
 
 
 def follow_kernel() -> None:
@@ -27,6 +44,8 @@ def follow_kernel() -> None:
 
     def remember(cell: ExecutionInfo) -> None:
         shell.user_ns.setdefault(_CELLS, {})[getattr(cell, "cell_id", None)] = cell.raw_cell
+        run = CellRun(getattr(cell, "cell_id", None), cell.raw_cell or "", time.time())
+        shell.user_ns.setdefault(_RUNS, []).append(run)
 
     shell.events.register("pre_run_cell", remember)
     if is_autograding():
