@@ -5,7 +5,6 @@ from dataclasses import replace
 from tempfile import gettempdir
 
 from course_lib.assessment.assignment import Assignment, Question
-from course_lib.assessment.borrowing import complete_answers
 from course_lib.assessment.choosing import NotGraded, check_size, choose, hand_in_digest
 from course_lib.assessment.conduct import conduct_flags
 from course_lib.assessment.evidence import shown_under, weigh
@@ -17,6 +16,7 @@ from course_lib.files import Files
 from course_lib.folder import CourseError
 from course_lib.kit.i18n import N_, language
 from course_lib.notebook.attachments import without_data
+from course_lib.notebook.borrowing import complete_answers
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry, Repaired, repair
 from course_lib.sandbox.processes import Launcher

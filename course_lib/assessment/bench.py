@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from course_lib.assessment.borrowing import UNSEEN, effects, needs
+from course_lib.assessment.hindrances import Hindrance
+from course_lib.assessment.passes import hindrance_to_calls
 from course_lib.files import Files, digest
 from course_lib.kit.cases import Call, Exercise, Outcome
 from course_lib.kit.mending.mend import written_for
@@ -15,6 +16,7 @@ from course_lib.kit.mending.program import Program, text_of
 from course_lib.kit.mending.search import Route
 from course_lib.kit.syntax import parse
 from course_lib.kit.verdict import State, Verdict, judge
+from course_lib.notebook.borrowing import UNSEEN, effects, needs
 from course_lib.notebook.statements import Statement, statements
 from course_lib.sandbox.meter import Stop
 from course_lib.sandbox.processes import Launcher, Request, Stopped
@@ -54,18 +56,29 @@ class Apart(AbstractContextManager["Apart"]):
         self._original = written.program if written else ()
         return self._once(("route", effort, written.program), work) if written else []
 
+    def tried(self, exercise: Exercise) -> tuple[Verdict, Hindrance | None]:
+        """The answer as it is, and why its failing may be the machine's doing."""
+
+        def work() -> tuple[Verdict, Hindrance | None]:
+            verdict = self._judged(exercise)
+            return verdict, hindrance_to_calls(self._clean, 0, verdict.outcomes)
+
+        return self._once("tried", work)
+
     def judge(self, exercise: Exercise, program: Program) -> Verdict:
-        """With these definitions run last; with none, the answer as it is."""
+        """With these definitions run last."""
 
         def work() -> Verdict:
-            if program:
-                self._clean.run(text_of(program))
-            verdict = judge(exercise, self._clean)
-            if stop := next((s for s in self._clean.stops if s not in _ITS_OWN), None):
-                raise Stopped(stop)
-            return verdict
+            self._clean.run(text_of(program))
+            return self._judged(exercise)
 
         return self._once(("judge", text_of(program)), work)
+
+    def _judged(self, exercise: Exercise) -> Verdict:
+        verdict = judge(exercise, self._clean)
+        if stop := next((s for s in self._clean.stops if s not in _ITS_OWN), None):
+            raise Stopped(stop)
+        return verdict
 
     def confirms(self, exercise: Exercise, program: Program) -> bool:
         """The search has run it where it belongs, so any process will do that was told nothing."""

@@ -4,7 +4,6 @@ import builtins
 from dataclasses import replace
 from typing import NamedTuple
 
-from course_lib.assessment.borrowing import needs
 from course_lib.assessment.findings import finding_for, heading_for
 from course_lib.assessment.hindrances import Hindrance
 from course_lib.assessment.records import Evidence, Reply
@@ -17,6 +16,7 @@ from course_lib.kit.diagnosis import Diagnosis
 from course_lib.kit.explain import describe, explain
 from course_lib.kit.i18n import _, speaking
 from course_lib.kit.verdict import State, Verdict
+from course_lib.notebook.borrowing import needs
 from course_lib.notebook.cells import Output
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry

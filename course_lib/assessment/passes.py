@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from course_lib.assessment import hindrances
-from course_lib.assessment.borrowing import effects, needs, touched_by
 from course_lib.assessment.conduct import signs_in
 from course_lib.assessment.hindrances import Hindrance
 from course_lib.kit.cases import Outcome
+from course_lib.notebook.borrowing import effects, needs, touched_by
 from course_lib.notebook.cells import Output
 from course_lib.notebook.repair import Entry
 from course_lib.notebook.statements import Statement, statements

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from course_lib.assessment import hindrances
 from course_lib.assessment.bench import Apart
-from course_lib.assessment.borrowing import UNSEEN, Plan, needs
+from course_lib.assessment.conduct import signs_in
 from course_lib.assessment.hindrances import Hindrance
 from course_lib.assessment.passes import Pass
 from course_lib.assessment.tries import Tries
@@ -16,6 +16,7 @@ from course_lib.kit.diagnosis import SHARES, Rule
 from course_lib.kit.oversights import Oversight, oversight_in
 from course_lib.kit.values import Stored, is_numeric
 from course_lib.kit.verdict import Verdict
+from course_lib.notebook.borrowing import UNSEEN, Plan, needs
 from course_lib.notebook.statements import statements
 from course_lib.sandbox.meter import Stop
 from course_lib.sandbox.processes import Launcher, Request, Stopped
@@ -58,14 +59,17 @@ class Review:
         if not self._may_use(name, exercise.needs):  # it would fare the same
             self._best[name] = [*self._best[name], lend]
             return
+        source = self.plan.work.entries[self.plan.places[name]].source
         for history in self._histories[name]:
             if self.tries.share(name) < 1:
                 try:
                     with self._apart(name, [*history, lend]) as bench:
-                        if self.tries.note_help(name, bench.judge(exercise, ())):
-                            self._best[name] = [*history, lend]
+                        verdict, hindrance = bench.tried(exercise)
+                    if self.tries.note_help(name, verdict):
+                        self._best[name] = [*history, lend]
                 except Stopped as stop:
                     hindrance = hindrances.of_stop(stop.why, "case_seconds", self.launcher.limits)
+                if hindrance and not signs_in(source):
                     self.hindrances.setdefault(name, hindrance)
 
     def _may_use(self, name: str, others: list[str]) -> bool:

@@ -16,15 +16,6 @@ from pathlib import Path
 from typing import Literal
 
 from course_lib.assessment import hindrances
-from course_lib.assessment.borrowing import (
-    BUILTINS,
-    Part,
-    Plan,
-    is_answer,
-    is_scratch,
-    may_remember,
-    needs,
-)
 from course_lib.assessment.conduct import signs_in
 from course_lib.assessment.hindrances import Hindrance
 from course_lib.assessment.passes import (
@@ -39,6 +30,15 @@ from course_lib.assessment.review import Review
 from course_lib.assessment.tries import Tries
 from course_lib.kit.cases import Exercise
 from course_lib.kit.i18n import N_
+from course_lib.notebook.borrowing import (
+    BUILTINS,
+    Part,
+    Plan,
+    is_answer,
+    is_scratch,
+    may_remember,
+    needs,
+)
 from course_lib.notebook.cells import Output
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry, Repaired

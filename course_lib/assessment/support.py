@@ -4,8 +4,8 @@ import re
 from pathlib import PurePosixPath
 
 from course_lib.assessment.beside import WRITINGS
-from course_lib.assessment.borrowing import needs, touched_by
 from course_lib.files import Files, digest
+from course_lib.notebook.borrowing import needs, touched_by
 from course_lib.notebook.repair import Entry, Repaired
 from course_lib.notebook.statements import statements
 

@@ -187,6 +187,19 @@ def test_a_mean_machine_gives_its_cause_and_no_zero(course, simulator, limit):
 
 
 @pytest.mark.slow
+def test_a_mean_machine_gives_no_zero_to_an_answer_that_runs_only_on_a_lent_function(
+    course, simulator
+):
+    greedy = "def dice_loss(a, b):\n    d = dice(a, b)\n    np.empty(1500 * 2**20, 'u1')\n    return 1 - d"
+    blank = "def dice(a, b):\n    raise NotImplementedError()"
+    hand_in(course, "bob", simulator.notebook({"dice": blank, "dice_loss": greedy}))
+    start(course, "ulimit -v 1200000;").communicate()
+    assert scores(standings(course)["bob"])["test_dice_loss"] is None
+    grade(course)
+    assert scores(standings(course)["bob"])["test_dice_loss"] > 0
+
+
+@pytest.mark.slow
 def test_plain_nbgrader_reads_typed_answers_and_repeats_its_draws(course, simulator):
     (course.root / "nbgrader_config.py").write_text("")
     lucky = "rng = np.random.default_rng()\n" + MSE.format(

@@ -138,11 +138,12 @@ class Plan:
 
     @cached_property
     def places(self) -> dict[str, int]:
-        """The index of each scored exercise's answer cell."""
-        skeleton = self.work.skeleton
-        indices = {id(entry.slot): index for index, entry in enumerate(self.work.entries)}
-        answers = {s.exercise: skeleton.answer_to(s.id) for s in skeleton.slots if s.exercise}
-        return {name: indices[id(slot)] for name, slot in answers.items() if slot}
+        """The index of each scored exercise's answer cell, which a release names after it."""
+        return {
+            entry.slot.id: index
+            for index, entry in enumerate(self.work.entries)
+            if entry.slot and entry.slot.is_answer and entry.slot.id in self.work.skeleton.exercises
+        }
 
     @cached_property
     def counted(self) -> dict[int, str]:
