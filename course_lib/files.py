@@ -5,12 +5,13 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 Files = Mapping[str, Path]  # by their path inside a folder
+Put = Callable[[Path, bytes | None], None]  # gives a file this content, or deletes it
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # A dot and a space begin Moodle's folder for a student who has one name, and "." for the other.
@@ -62,3 +63,35 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
 def write_whole(path: Path, content: str | bytes) -> None:
     with writing(path) as file:
         file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+def content_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[Put]:
+    """What is put inside the block is put back as it was, should the block fail."""
+
+    def put(path: Path, content: bytes | None) -> None:
+        if (before := content_of(path)) == content:
+            return
+        for folder in reversed([folder for folder in path.parents if not folder.exists()]):
+            folder.mkdir()
+            undo.callback(folder.rmdir)
+        was = None if before is None else path.stat()
+        _put(path, content)
+        if was:
+            undo.callback(os.utime, path, ns=(was.st_atime_ns, was.st_mtime_ns))
+        undo.callback(_put, path, before)
+
+    with ExitStack() as undo:
+        yield put
+        undo.pop_all()
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink()
+    else:
+        write_whole(path.resolve(), content)

@@ -60,7 +60,7 @@ def definition_faults(source: Source, frozen: Frozen, public: Frozen) -> Iterato
                 for name in set(re.findall(r"\w+", call)) - frozen.keys():
                     yield f"{source.place(slot)}: {file} does not define {name}"
     recaps = {
-        name for slot in source.slots if slot.id.startswith("recap") for name in slot.functions
+        name for slot in source.slots if slot.is_recap for name in slot.functions
     }
     for name, exercise in frozen.items():
         if name in recaps and not scored[name]:

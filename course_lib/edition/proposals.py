@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from course_lib.edition.cell_merge import UnreadableNotebook, merge_notebooks, same_notebook
 from course_lib.edition.material import Material
 from course_lib.edition.three_way import Conflicts, merge_lines, merge_value
+from course_lib.files import content_of
 
 Changes = Mapping[str, bytes | None]  # by path; None for a file that is not to be there
 
@@ -32,10 +33,6 @@ def part_of(path: str) -> str:
         case ["exercises", file]:
             return PurePosixPath(file).stem
     return path
-
-
-def content_of(path: Path) -> bytes | None:
-    return path.read_bytes() if path.exists() else None
 
 
 def proposals(

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -10,8 +9,8 @@ from shlex import quote
 
 from course_lib.edition.base import Base, read_base
 from course_lib.edition.material import Material, installed_material
-from course_lib.edition.proposals import Changes, Proposal, content_of, part_of, proposals
-from course_lib.files import write_whole
+from course_lib.edition.proposals import Changes, Proposal, part_of, proposals
+from course_lib.files import all_or_nothing, write_whole
 from course_lib.folder import Course, CourseError
 
 COPIES = "private/upgrade"
@@ -77,19 +76,9 @@ def _keep_copies(root: Path, changes: Changes) -> str:
 
 def _apply(root: Path, changes: Changes) -> None:
     """Make all the changes, or none. The base is last, so a run after a kill finishes the job."""
-    with ExitStack() as undo:
+    with all_or_nothing() as put:
         for path, content in changes.items():
-            if (before := content_of(root / path)) != content:
-                _put(root / path, content)
-                undo.callback(_put, root / path, before)
-        undo.pop_all()
-
-
-def _put(path: Path, content: bytes | None) -> None:
-    if content is None:
-        path.unlink()
-    else:
-        write_whole(path.resolve(), content)
+            put(root / path, content)
 
 
 def _summary(

@@ -65,6 +65,13 @@ def read(path: Path) -> Notebook:
     raise ValueError("it is not in Jupyter's format 4")
 
 
+def written(notebook: Notebook) -> bytes:
+    """As Jupyter would save it."""
+    cells = [cell | {"source": text_of(cell).splitlines(True)} for cell in notebook["cells"]]
+    text = json.dumps({**notebook, "cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n".encode(errors="replace")
+
+
 def joined(lines: object) -> str:
     """A text, which a notebook may hold as a list of lines."""
     if isinstance(lines, list):

@@ -94,13 +94,14 @@ class Repaired:
         return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def repair(skeleton: Skeleton, pieces: list[Piece]) -> Repaired:
-    return _Repair(skeleton, pieces).run()
+def repair(skeleton: Skeleton, pieces: list[Piece], gather: bool = True) -> Repaired:
+    """Without `gather`, nothing is moved from the student's own cells into an answer."""
+    return _Repair(skeleton, pieces, gather).run()
 
 
 class _Repair:
-    def __init__(self, skeleton: Skeleton, pieces: list[Piece]) -> None:
-        self.skeleton, self.pieces = skeleton, pieces
+    def __init__(self, skeleton: Skeleton, pieces: list[Piece], gather: bool) -> None:
+        self.skeleton, self.pieces, self.gather = skeleton, pieces, gather
         self.order = {piece: number for number, piece in enumerate(pieces)}
         self.found: dict[str, list[str]] = defaultdict(list)
         self.placed: dict[int | None, list[Piece]] = defaultdict(list)
@@ -120,7 +121,8 @@ class _Repair:
         added = [piece for pieces in self.added.values() for piece in pieces]
         doubts = Doubts(self.skeleton, self.pieces, self.placed, added)
         for index, entry in answers.items():
-            self._look_elsewhere(entry, slots[index])
+            if self.gather:
+                self._look_elsewhere(entry, slots[index])
             entry.unsure = doubts.on(index, entry.source, entry.blank) if self.pieces else None
         notes = [
             Note(message, {"cells": ", ".join(dict.fromkeys(self.found[kind]))})
@@ -177,7 +179,7 @@ class _Repair:
         """All its copies and parts, with the student's text that stands right beside them."""
         placed = self.placed[index]
         beside = [p.after for p in self.pieces if p.slot is None and p.under == index]
-        gaps = dict.fromkeys([index - 1, index, *beside])
+        gaps = dict.fromkeys([index - 1, index, *beside] if self.gather else [])
         everything = placed + [piece for gap in gaps for piece in self._take_text(gap)]
         everything.sort(key=lambda piece: self.order.get(piece, -1))
         pieces = [p for p in everything if p.source.strip() and p.differs_from(slot)]

@@ -159,7 +159,7 @@ def test_a_failed_write_undoes_the_others(course, later, command, monkeypatch, f
 
     later["exercises/added.py"] = b""
     before = snapshot(course.root)
-    monkeypatch.setattr(upgrade, "write_whole", full_disk)
+    monkeypatch.setattr("course_lib.files.write_whole", full_disk)
     assert "No space" in command(status=1)
     shutil.rmtree(course.private)
     assert snapshot(course.root) == before
