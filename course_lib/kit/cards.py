@@ -1,6 +1,7 @@
 """The card that tells a student how an answer fared: HTML for any theme, and plain text."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
 
@@ -11,7 +12,7 @@ from course_lib.kit.plots.style import GREEN, ORANGE, SKY
 from course_lib.kit.values import Opaque, as_numbers
 
 # Text keeps the page's own colour and tints are translucent, so that any theme suits them.
-_TONES = {"good": (GREEN, "✓"), "waiting": (SKY, "…"), "mend": (ORANGE, "✗")}
+_TONES = {"good": (GREEN, "✓"), "waiting": (SKY, "…"), "mend": (ORANGE, "✗"), "note": (SKY, "↻")}
 _FONT = "font-family:var(--jp-code-font-family,monospace);font-size:13px;color:inherit"
 _LONGEST = 700
 
@@ -67,6 +68,10 @@ class Card:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": self.text(), "text/html": self.html()}
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def prose(text: str) -> str:

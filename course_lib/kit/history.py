@@ -7,34 +7,75 @@ import os
 import re
 import sys
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from course_lib.kit.cases import Quiz
 from course_lib.kit.chance import fix_chance
 from course_lib.kit.inspection import Names
+from course_lib.kit.reach import names_assigned
+from course_lib.kit.syntax import without_comments
 from course_lib.kit.typed import completed, names_typed
 
 if TYPE_CHECKING:
-    from IPython.core.interactiveshell import ExecutionInfo
+    from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
 _CELLS = "_cells_by_id"  # among the notebook's names, as IPython keeps `In`
 _RUNS = "_cells_run"
+_WORD = r"\b[^\W\d]\w*"
 
 
-@dataclass
+@dataclass(eq=False)
 class CellRun:
     """One run of a cell."""
 
     id: str | None  # None where the editor gives no ids
     source: str
     time: float  # as a file's
+    count: int | None = None  # the number in its margin, once it has ended
+    failed: bool = False
+    bound: set[str] = field(default_factory=set)  # the names that it gave a value
+    before: Names | None = None  # the notebook's names, while it runs
+    at_end: Callable[[], None] | None = None
+
+    def is_of_same_cell(self, other: CellRun) -> bool:
+        """Without ids, a cell is known by its words, so its numbers and comments may change."""
+        if self.id and other.id:
+            return self.id == other.id
+        words, others = (re.findall(_WORD, without_comments(r.source)) for r in (self, other))
+        return words == others
 
 
 def cells_run(names: Names) -> list[CellRun]:
     """Since the kit was imported, in order."""
-    return names.get(_RUNS, [])
+    runs = names.get(_RUNS)
+    return runs if isinstance(runs, list) else []
+
+
+def running_cell(names: Names) -> CellRun | None:
+    return next((run for run in cells_run(names)[::-1] if run.before is not None), None)
+
+
+def origin_of(name: str, names: Names) -> CellRun | None:
+    """The run that gave a name its present value."""
+    for run in reversed(cells_run(names)):
+        if name in run.bound or (run.before and run.before.get(name) is not names.get(name)):
+            return run
+    return None
+
+
+def margin_of(run: CellRun, names: Names) -> str:
+    """What stands beside its cell now, as `[12]`."""
+    runs = (other for other in reversed(cells_run(names)) if other.count)
+    return f"[{next((r.count for r in runs if r.is_of_same_cell(run)), '*')}]"
+
+
+def rebound(before: Names, names: Names) -> set[str]:
+    return {
+        name for name, value in names.items() if name not in before or before[name] is not value
+    }
 
 
 def follow_kernel() -> None:
@@ -45,11 +86,26 @@ def follow_kernel() -> None:
     def remember(cell: ExecutionInfo) -> None:
         shell.user_ns.setdefault(_CELLS, {})[getattr(cell, "cell_id", None)] = cell.raw_cell
         run = CellRun(getattr(cell, "cell_id", None), cell.raw_cell or "", time.time())
+        run.before = None if is_autograding() else dict(shell.user_ns)
         shell.user_ns.setdefault(_RUNS, []).append(run)
 
     shell.events.register("pre_run_cell", remember)
+    shell.events.register("post_run_cell", lambda result: _end(shell.user_ns, result))
     if is_autograding():
         fix_chance(0)
+
+
+def _end(names: Names, result: ExecutionResult | None) -> None:
+    if not (run := running_cell(names)):
+        return
+    run.count = result.execution_count if result else None
+    run.failed = not (result and result.success)
+    run.bound |= rebound(run.before or {}, names)
+    if not run.failed:  # `n = 3` may leave the very object that was there
+        run.bound |= names_assigned(run.source)
+    run.before = None
+    if run.at_end:
+        run.at_end()
 
 
 def is_autograding() -> bool:

@@ -64,14 +64,13 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
         return
     seen.add(id(thing))
     look.library = look.library or _library(_home(thing))
-    for wrapper in ("__wrapped__", "func", "pyfunc"):  # decorators, partial, np.vectorize
-        if callable(thing) and not inspect.isclass(thing) and hasattr(thing, wrapper):
-            _follow(getattr(thing, wrapper), names, look, seen)
+    for inner in wrapped_in(thing):
+        _follow(inner, names, look, seen)
     if not inspect.isfunction(thing) or thing.__globals__ is not names:
         return
     for held in (*(thing.__defaults__ or ()), *inspect.getclosurevars(thing).nonlocals.values()):
         _follow(held, names, look, seen)
-    for step in _instructions(thing.__code__):
+    for step in instructions(thing.__code__):
         text = step.argval if isinstance(step.argval, str) else ""
         if step.opname in ("IMPORT_NAME", "LOAD_CONST") and text != thing.__doc__:
             look.library = look.library or _library(text)
@@ -83,11 +82,18 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
             _follow(names[text], names, look, seen)
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+def wrapped_in(thing: object) -> list[object]:
+    """By a decorator, `partial` or `np.vectorize`."""
+    if not callable(thing) or inspect.isclass(thing):
+        return []
+    return [getattr(thing, w) for w in ("__wrapped__", "func", "pyfunc") if hasattr(thing, w)]
+
+
+def instructions(code: CodeType) -> Iterator[dis.Instruction]:
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+            yield from instructions(constant)
 
 
 def _home(thing: object) -> str:

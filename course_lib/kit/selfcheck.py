@@ -1,65 +1,59 @@
 """`check` and `ready`: what a student calls in a notebook. Neither ever raises."""
 
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
 from course_lib.kit import cases, typed
-from course_lib.kit.calls import Namespace
-from course_lib.kit.cards import Card, Labelled, show
+from course_lib.kit.cards import Card, Labelled, listed, show
 from course_lib.kit.cases import Exercise, Frozen, Quiz
 from course_lib.kit.diagnosis import Diagnosis, diagnose
 from course_lib.kit.explain import explain
 from course_lib.kit.history import answer_cell, function_cell, is_autograding
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.inspection import Names
+from course_lib.kit.lapses import first_lapse, is_retyped
 from course_lib.kit.mending.mend import Here
 from course_lib.kit.oversights import RAISE, oversight_in
+from course_lib.kit.place import assignment_folder
+from course_lib.kit.provenance import maker_of
+from course_lib.kit.reach import reach
+from course_lib.kit.readiness import Readiness
+from course_lib.kit.stand_ins import Examiner, Hearing
 from course_lib.kit.substance import is_lazy
 from course_lib.kit.validating import tell_validator
-from course_lib.kit.verdict import State, Verdict, judge
+from course_lib.kit.verdict import State
 
-_ONLY_VALUES_DIFFER = {"value", "other", "accuracy", "raise", "below", "above", "spread"}
 _MAY_BE_ANOTHERS = (State.MISTAKE, State.WRONG, State.ERROR, State.CHANGED)
 _PACE, _SEARCH_SECONDS = 0.5, 0.7  # no mark rests on this search, so the clock may end it
 
 
 def check(*exercises: object) -> None:
     """Try your answers on the public cases, as in `check("mse")`, and show how they fare."""
-    names, frozen = sys._getframe(1).f_globals, _public()
-    if frozen is None:
-        return
-    for exercise in exercises:
-        name = exercise if isinstance(exercise, str) else getattr(exercise, "__name__", "?")
-        display(card := card_for(name, names, frozen))
-        tell_validator(card)
+    names = sys._getframe(1).f_globals
+    with _interruptible(names):
+        if (frozen := _public()) is None:
+            return
+        for exercise in exercises:
+            display(card := card_for(_name_of(exercise), names, frozen))
+            tell_validator(card)
 
 
 def ready(*needed: str) -> bool:
     """Can an experiment that uses these functions and variables run? If not, say why."""
-    names, frozen = sys._getframe(1).f_globals, _public()
-    if frozen is None:
-        return False
-    missing: list[str] = []
-    doubtful: list[str] = []
-    for name in needed:
-        exercise = frozen.get(name)
-        if isinstance(exercise, Exercise):
-            verdict = judge(exercise, Namespace(names))
-            if verdict.state is not State.RIGHT:
-                (doubtful if _usable(verdict) else missing).append(f"`{name}`")
-        elif names.get(name) is None:
-            missing.append(f"`{name}`")
-    if missing:
-        text = _("It needs {names}. Finish and run the cells above, then run this one again.")
-        advice = text.format(names=", ".join(missing))
-        display(Card("waiting", _("This experiment cannot run yet"), [advice], "waiting"))
-    elif doubtful:
-        text = _("The self-check does not pass yet for {names}.")
-        advice = text.format(names=", ".join(doubtful))
-        display(Card("mend", _("These results may mislead you"), [advice], "doubtful"))
-    return not missing
+    names, line = sys._getframe(1).f_globals, sys._getframe(1).f_lineno
+    with _interruptible(names):
+        if (frozen := _public()) is None:
+            return False
+        decision = Readiness([*map(_name_of, needed)], names, frozen, line).decide()
+        for card in decision.cards:
+            display(card)
+        for output in decision.outputs:
+            _show_again(output)
+        return decision.may_run
+    return False
 
 
 def display(card: Card) -> None:
@@ -69,9 +63,30 @@ def display(card: Card) -> None:
     IPython.display.display(card)
 
 
-def _usable(verdict: Verdict) -> bool:
-    """Wrong numbers still make a plot. An exception or another shape would stop Run All."""
-    return bool(verdict.outcomes) and verdict.kinds <= _ONLY_VALUES_DIFFER
+def _show_again(output: dict[str, str]) -> None:
+    import IPython.display
+
+    if "stdout" in output:
+        print(output["stdout"], end="", flush=True)
+    else:
+        IPython.display.display(output, raw=True)
+
+
+def _name_of(given: object) -> str:
+    return given if isinstance(given, str) else getattr(given, "__name__", "?")
+
+
+@contextmanager
+def _interruptible(names: Names) -> Iterator[None]:
+    before = dict(names)
+    try:
+        yield
+    except KeyboardInterrupt:
+        for name in names.keys() - before.keys():
+            del names[name]
+        names.update(before)
+        title = _("Interrupted. Run this cell again when you are ready.")
+        display(Card("waiting", title, state="interrupted"))
 
 
 def card_for(name: str, names: Names, frozen: Frozen) -> Card:
@@ -80,7 +95,8 @@ def card_for(name: str, names: Names, frozen: Frozen) -> Card:
     if isinstance(exercise, Quiz):
         return _quiz_card(exercise, names)
     if exercise is not None:
-        return _function_card(exercise, Namespace(names), frozen)
+        examiner = Examiner(names, frozen)
+        return _lapse_card(exercise, examiner) or _function_card(exercise, examiner)
     if frozen:
         advice = _("This notebook checks: {names}.").format(names=", ".join(frozen))
     elif Path.cwd().parent.name == "source":
@@ -93,20 +109,51 @@ def card_for(name: str, names: Names, frozen: Frozen) -> Card:
     return Card("waiting", title, [advice], "unknown")
 
 
-def _function_card(exercise: Exercise, answers: Namespace, frozen: Frozen) -> Card:
-    verdict, bench = judge(exercise, answers), Here(answers, _PACE, _SEARCH_SECONDS)
-    if verdict.state is State.RIGHT or is_autograding():  # when nobody waits for a hint
+def _lapse_card(exercise: Exercise, examiner: Examiner) -> Card | None:
+    name, names = exercise.name, examiner.names
+    used = [one for one in reach([name], names) if not maker_of(one, names)]
+    if not (lapse := first_lapse(used, names, [name] if exercise.points else [])):
+        return None
+    if lapse.name != name and lapse.name in examiner.hear(name).lacking:
+        return None
+    return lapse.card(_("`{name}` was not checked").format(name=name))
+
+
+def _function_card(exercise: Exercise, examiner: Examiner) -> Card:
+    hearing = examiner.hear(exercise.name)
+    others = listed(hearing.lacking)
+    if hearing.is_partial and hearing.has_no_fault:
+        title = _("`{name}` cannot be tried without {others}")
+        advice = _(
+            "It calls code from an earlier assignment that is missing here, or does not pass its "
+            "check. Grading will lend it a right version, and the experiments stay open."
+        )
+        return Card("note", title.format(name=exercise.name, others=others), [advice], "untried")
+    card = _verdict_card(exercise, hearing, examiner)
+    if hearing.lacking:
+        text = _(
+            "Recorded results stood in for {others}, from earlier work, which is missing here or "
+            "does not pass its check. That costs you no points."
+        )
+        card.blocks.append(text.format(others=others))
+    return card
+
+
+def _verdict_card(exercise: Exercise, hearing: Hearing, examiner: Examiner) -> Card:
+    verdict, bench = hearing.verdict, Here(examiner.answers, _PACE, _SEARCH_SECONDS)
+    if hearing.has_no_fault or hearing.is_partial or is_autograding():
         return explain(verdict)
-    source = function_cell(exercise.name, answers.names)
+    source = function_cell(exercise.name, examiner.names)
     if verdict.is_hidden and (card := _oversight_card(exercise, source, bench)):
         return card
-    for name, other in frozen.items() if verdict.state in _MAY_BE_ANOTHERS else ():
-        used = name in exercise.needs and name in verdict.look.uses
-        if used and isinstance(other, Exercise) and judge(other, answers).share < 1:
+    for name in examiner.exercises if verdict.state in _MAY_BE_ANOTHERS else ():
+        used = name in exercise.needs and name in verdict.look.uses and name not in hearing.lacking
+        if used and examiner.hear(name).verdict.share < 1:
             verdict.fix_first = name  # any hint may belong to the other function
             verdict.state = verdict.state if verdict.difference else State.CHANGED
             return explain(verdict, diagnosis=Diagnosis(source))
-    with suppress(Exception):  # whatever the search meets, the student gets a failing case
+    # Whatever the search meets, the student gets a failing case.
+    with suppress(Exception), examiner.standing_in(hearing.lacking):
         return explain(verdict, diagnosis=diagnose(verdict, source, bench))
     return explain(verdict)
 
@@ -127,6 +174,9 @@ def _oversight_card(exercise: Exercise, source: str, bench: Here) -> Card | None
 
 
 def _quiz_card(quiz: Quiz, names: Names) -> Card:
+    if is_retyped(quiz, names):
+        advice = _("You have changed them since their cell last ran. Run that cell, then this one.")
+        return Card("mend", _("Your answers were not checked"), [advice], "outdated")
     readings = typed.read_here(quiz, answer_cell(quiz, names), names)
     if all(reading.blank for reading in readings.values()):
         advice = _("Replace each `None` with your answer, then run that cell and this one.")
@@ -156,22 +206,16 @@ def _quiz_card(quiz: Quiz, names: Names) -> Card:
 
 
 def _public() -> Frozen | None:
-    """The cases beside the notebook or, in `source/` or `submitted/`, those of its last release.
-
-    None, once the student has been told so, if they are too new for this kit.
-    """
-    here = Path.cwd()
-    for folder in (here, *(root / "release" / here.name for root in here.parents[1:3])):
-        path = folder / cases.PUBLIC_FILE
-        try:
-            return _load(path, path.stat().st_mtime_ns)
-        except cases.NewerFormat:
-            advice = _("Download the latest kit of the course, and open this notebook from there.")
-            display(Card("waiting", _("This notebook needs the newer kit"), [advice], "old-kit"))
-            return None
-        except (OSError, ValueError):
-            continue
-    return {}
+    """The assignment's cases. None, once the student has been told so, if this kit is too old."""
+    try:
+        path = (assignment_folder() or Path()) / cases.PUBLIC_FILE
+        return _load(path, path.stat().st_mtime_ns)
+    except cases.NewerFormat:
+        advice = _("Download the latest kit of the course, and open this notebook from there.")
+        display(Card("waiting", _("This notebook needs the newer kit"), [advice], "old-kit"))
+        return None
+    except (OSError, ValueError):
+        return {}
 
 
 @lru_cache(maxsize=1)

@@ -1,9 +1,11 @@
 """Parse code in silence, from any thread."""
 
 import ast
+import copy
 import re
 import threading
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 
 _MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
@@ -49,3 +51,16 @@ def names_in(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
     """Those that it reads (`ast.Load`) or sets (`ast.Store`), once each."""
     found = (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context))
     return list(dict.fromkeys(name.id for name in found))
+
+
+def gist(statements: Iterable[ast.stmt]) -> str:
+    """The same for code that differs only in layout, comments and docstrings."""
+    tree = copy.deepcopy(ast.Module(list(statements), []))
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
+            del node.body[0]
+    return ast.dump(tree)
+
+
+def cell_gist(source: str) -> str:
+    return gist(tree.body) if (tree := parse_cell(source)) else source

@@ -46,6 +46,7 @@ from matplotlib.image import imsave
 
 from course_lib.kit.calls import attempt, fresh
 from course_lib.kit.cases import Outcome
+from course_lib.kit.held import names_around, objection_to
 from course_lib.kit.i18n import _
 from course_lib.kit.inspection import Function
 
@@ -92,10 +93,14 @@ def call(
     if not callable(function):
         text = _("This explorer needs your function {name}. Run the cell that defines it.")
         raise Problem(text.format(name=name))
-    outcome = attempt(lambda: Outcome(function(*map(fresh, arguments))), seconds)
+    names = names_around(function)
+    if objection := objection_to(function):
+        raise Problem(objection.replace("`", ""))
+    outcome = attempt(lambda: Outcome(function(*map(fresh, arguments))), seconds, names)
     if "NotImplementedError" in outcome.errors:
         text = _("{name} is not written yet. Write it, run its cell, then run this cell again.")
-        raise Problem(text.format(name=name))
+        is_another = names and outcome.where in names and names[outcome.where] is not function
+        raise Problem(text.format(name=outcome.where if is_another else name))
     if outcome.failure == "slow":
         text = _("{name} was stopped because it ran for too long. Does one of its loops never end?")
         raise Problem(text.format(name=name))

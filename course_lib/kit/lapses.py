@@ -1,0 +1,190 @@
+"""Tell when what the kernel holds under a name is no longer what the notebook's cell says."""
+
+import ast
+import inspect
+import linecache
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+
+from course_lib.kit.cards import Card
+from course_lib.kit.cases import Quiz
+from course_lib.kit.history import CellRun, cells_run, margin_of, origin_of
+from course_lib.kit.i18n import N_, _
+from course_lib.kit.inspection import Names
+from course_lib.kit.on_disk import CellOnDisk, on_disk
+from course_lib.kit.reach import functions_in, names_set_by
+from course_lib.kit.syntax import gist, parse_cell
+from course_lib.kit.typed import names_typed, typed_cell
+
+
+class Slip(Enum):
+    """What happened, and what to do."""
+
+    FAILED = N_(
+        "Cell {cell} stopped on an error, so Python still holds the earlier `{name}`. "
+        "Mend that cell and run it, then run this one."
+    )
+    GONE = N_(
+        "Cell {cell} no longer defines `{name}`, so Python still holds the earlier one. "
+        "Was it renamed, or made a comment? Put it back and run its cell, then run this one."
+    )
+    EDITED = N_(
+        "You have changed `{name}` since its cell last ran, so Python still holds the earlier "
+        "one. Run that cell, then this one."
+    )
+    ELSEWHERE = N_(
+        "The `{name}` that Python holds comes from cell {cell}. Its answer cell, which is the one "
+        "that is marked, has another version. Put the version that you want there and run it, "
+        "then run this cell."
+    )
+
+
+@dataclass(frozen=True)
+class Lapse:
+    slip: Slip
+    name: str
+    cell: str = ""  # as in its margin
+    is_sure: bool = True  # that the kernel holds an earlier version
+
+    @property
+    def advice(self) -> str:
+        return _(self.slip.value).format(name=self.name, cell=self.cell)
+
+    def card(self, title: str) -> Card:
+        return Card("mend", title, [self.advice], "outdated")
+
+
+def first_lapse(used: Iterable[str], names: Names, marked: Iterable[str] = ()) -> Lapse | None:
+    """A sure one, if there is any. Those of `marked` must come from their answer cell."""
+    found = [one for name in used if (one := _lapse(name, names, name in marked))]
+    return max(found, key=lambda lapse: lapse.is_sure, default=None)
+
+
+def _lapse(name: str, names: Names, is_marked: bool) -> Lapse | None:
+    origin = origin_of(name, names) if name in names else None
+    if not origin or not _defines(origin.source, name) or inspect.ismodule(names[name]):
+        return None
+    answer = _answer_cell(name, names)
+    home = answer.id if answer else name
+    own = next((run for run in cells_run(names)[::-1] if run.id and run.id == home), None)
+    if own and own is not origin and not own.failed and _holds(own.source, name, origin, names):
+        origin = own  # the same code was tried elsewhere, and that cell may since have changed
+    lapse = _overtaken(name, names, origin, own) or _edited(name, names, origin)
+    if is_marked and not (lapse and lapse.is_sure):
+        return _elsewhere(name, names, origin, own) or lapse
+    return lapse
+
+
+def _overtaken(name: str, names: Names, origin: CellRun, own: CellRun | None) -> Lapse | None:
+    """Its cell has run again, and did not give it a value."""
+    runs = cells_run(names)
+    for run in reversed(runs[runs.index(origin) + 1 :]):
+        is_same = bool(run.id) and run.id == origin.id
+        is_its = is_same or run is own or not (run.id and origin.id)
+        if run.failed and is_its and (is_same or _begins(name, run.source)):
+            return Lapse(Slip.FAILED, name, margin_of(run, names))
+        if is_same:
+            is_gone = not _defines(run.source, name)
+            return Lapse(Slip.GONE, name, margin_of(run, names)) if is_gone else None
+        if is_its and _seems_to_drop(name, names, origin, run):
+            return Lapse(Slip.GONE, name, margin_of(run, names), is_sure=False)
+    return None
+
+
+def _seems_to_drop(name: str, names: Names, origin: CellRun, run: CellRun) -> bool:
+    """Without ids: the function is there as a comment, or under another name."""
+    functions, saved = functions_in(names[name], names), on_disk(names).cells
+    if not functions or run.id or _defines(run.source, name):
+        return False
+    if {origin.source, run.source} <= {cell.source for cell in saved}:
+        return False
+    for new in (names.get(other) for other in run.bound - origin.bound):
+        if inspect.isfunction(new) and new.__doc__ and new.__doc__ == functions[0].__doc__:
+            return True
+    renamed = (re.sub(rf"\b{re.escape(new)}\b", name, run.source) for new in run.bound)
+    is_comment = re.search(rf"(?m)^[ \t]*#[# \t]*def +{name}\b", run.source)
+    return bool(is_comment) or any(_holds(text, name, origin, names) for text in renamed)
+
+
+def _edited(name: str, names: Names, origin: CellRun) -> Lapse | None:
+    saved = on_disk(names)
+    if saved.time <= origin.time or origin.before is not None:
+        return None
+    cells = [cell for cell in saved.cells if origin.id and cell.id == origin.id]
+    others = [cell for cell in saved.cells if name in cell.source and _begins(name, cell.source)]
+    if any(_holds(cell.source, name, origin, names) for cell in cells + others * (not cells)):
+        return None
+    answer = _answer_cell(name, names)
+    return Lapse(Slip.EDITED, name) if cells or others or answer else None
+
+
+def _elsewhere(name: str, names: Names, origin: CellRun, own: CellRun | None) -> Lapse | None:
+    saved, answer = on_disk(names), _answer_cell(name, names)
+    if own and not (saved.cells and saved.time > own.time):
+        source, is_other = own.source, bool(origin.id) and origin.id != own.id
+    elif answer:
+        has_ids = any(
+            run.id == cell.id for run in cells_run(names) if run.id for cell in saved.cells
+        )
+        source = answer.source
+        is_other = origin.id not in (None, answer.id) if has_ids else saved.time > origin.time
+    else:
+        return None
+    if is_other and _begins(name, source) and not _holds(source, name, origin, names):
+        return Lapse(Slip.ELSEWHERE, name, margin_of(origin, names), is_sure=False)
+    return None
+
+
+def is_retyped(quiz: Quiz, names: Names) -> bool:
+    """Was the notebook saved with other answers than those of their cell's last run?"""
+    saved, runs = on_disk(names), cells_run(names)[::-1]
+    cell = next((cell for cell in saved.cells if cell.answers == quiz.name), None)
+    own = [run for run in runs if cell and run.id and run.id == cell.id]
+    typed = own[:1] or [run for run in runs if names_typed(quiz, run.source)]
+    if not cell or not typed or saved.time <= typed[0].time:
+        return False
+    ran = max(typed, key=lambda run: len(names_typed(quiz, run.source)))
+    return typed_cell(quiz, cell.source).python != typed_cell(quiz, ran.source).python
+
+
+def _answer_cell(name: str, names: Names) -> CellOnDisk | None:
+    cells = [cell for cell in on_disk(names).cells if cell.answers]
+    named = [cell for cell in cells if cell.answers == name]
+    return next(
+        iter(named or (c for c in cells if name in c.source and _begins(name, c.source))), None
+    )
+
+
+def _begins(name: str, source: str) -> bool:
+    """Does it try to define the name? It need not be valid Python."""
+    return bool(re.search(rf"(?m)^[ \t]*def +{name}\b|^{name} *=(?!=)", source))
+
+
+def _holds(source: str, name: str, origin: CellRun, names: Names) -> bool:
+    """Does it have the kernel's version? What IPython compiled may not be what was typed."""
+    if source == origin.source:
+        return True
+    files = (function.__code__.co_filename for function in functions_in(names[name], names))
+    texts = [origin.source, *("".join(linecache.getlines(file)) for file in files)]
+    wanted = definition_in(source, name)
+    return bool(wanted) and any(definition_in(text, name) == wanted for text in texts)
+
+
+def _defines(source: str, name: str) -> bool:
+    return any(name in sets for _line, sets in _statements(source))
+
+
+@lru_cache(maxsize=256)
+def definition_in(source: str, name: str) -> str:
+    """The gist of the statements that set a name. Empty if none does."""
+    lines = [line for line, sets in _statements(source) if name in sets]
+    return gist(lines) if lines else ""
+
+
+@lru_cache(maxsize=256)
+def _statements(source: str) -> list[tuple[ast.stmt, list[str]]]:
+    tree = parse_cell(source)
+    return [(line, names_set_by([line])) for line in tree.body] if tree else []
