@@ -1,6 +1,6 @@
 import numpy as np
 
-from course_lib.authoring import Between, Case, Number, TrueFalse, exercise, quiz, recap
+from course_lib.authoring import Between, Case, Number, TrueFalse, exercise, quiz, recap, record
 from course_lib.reference import evaluation
 from course_lib.reference.multiclass import infer
 
@@ -16,6 +16,7 @@ recap(
     "softmax_epoch",
     "classify",
 )
+record(chosen_eta=0.02, extra_etas=[0.001, 0.003])
 
 
 def random_model(rng, n_examples, n_pixels, n_classes):

@@ -9,6 +9,7 @@ from course_lib.assessment.records import Place
 from course_lib.files import Files, digest, files_in
 from course_lib.folder import Course, CourseError, Damaged, read_stored
 from course_lib.kit import cases
+from course_lib.kit.replays import RECORDED_FILE
 from course_lib.notebook.cells import read
 from course_lib.notebook.skeleton import Skeleton
 from course_lib.settings import Limits
@@ -60,7 +61,12 @@ class Unreleased(CourseError):
 
 def released_files(course: Course, name: str) -> Files:
     hidden = course.hidden_file(name)
-    return files_in(course.release / name) | ({"": hidden} if hidden.exists() else {})
+    return _graded_files(course, name) | ({"": hidden} if hidden.exists() else {})
+
+
+def _graded_files(course: Course, name: str) -> dict[str, Path]:
+    """No mark rests on the recorded experiments, and no hand-in runs beside them."""
+    return {n: path for n, path in files_in(course.release / name).items() if n != RECORDED_FILE}
 
 
 def release_digest(course: Course, name: str, masters: Masters) -> str:
@@ -87,7 +93,7 @@ def load_assignment(course: Course, name: str, masters: Masters) -> Assignment:
         exercises = cases.load(course.hidden_file(name)) if stored else {}
     except ValueError as error:
         raise Damaged(f"{error}. Write it again with: course release {name}") from None
-    files = {n: p for n, p in files_in(course.release / name).items() if p.suffix != ".ipynb"}
+    files = {n: p for n, p in _graded_files(course, name).items() if p.suffix != ".ipynb"}
     for own in course.config.get("Autograde", {}).get("exclude_overwriting", {}).get(name, []):
         files.pop(own, None)
     skeletons = []

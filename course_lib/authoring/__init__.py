@@ -1,6 +1,15 @@
 """What an exercise is, and how a course is checked and released."""
 
-from course_lib.authoring.definitions import Case, Choice, Number, TrueFalse, exercise, quiz, recap
+from course_lib.authoring.definitions import (
+    Case,
+    Choice,
+    Number,
+    TrueFalse,
+    exercise,
+    quiz,
+    recap,
+    record,
+)
 from course_lib.kit.cases import Accuracy, Between, Formula, OneOf, Raises, Seed, Uniform
 
 __all__ = [
@@ -18,4 +27,5 @@ __all__ = [
     "exercise",
     "quiz",
     "recap",
+    "record",
 ]

@@ -9,10 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from course_lib.assessment.tries import is_right
 from course_lib.folder import Course, CourseError
 from course_lib.kit.cases import Item, OneOf, Quiz
+from course_lib.kit.imprints import imprint
 from course_lib.kit.inspection import Function
-from course_lib.kit.values import Plain
+from course_lib.kit.readings import read
+from course_lib.kit.values import Plain, plain
 
 
 class Case:
@@ -71,12 +74,22 @@ class Recap:
     assignment: str
 
 
-Definitions = dict[str, Definition | Quiz | Recap]
+class Definitions(dict[str, Definition | Quiz | Recap]):
+    """All that one file declares."""
+
+    def __init__(self) -> None:
+        self.settings: dict[str, Plain] = {}  # for typed choices, in the recorded run
+
+    @property
+    def items_typed(self) -> list[Item]:
+        return [item for one in self.values() if isinstance(one, Quiz) for item in one.items]
+
+
 _loading: ContextVar[Definitions] = ContextVar("definitions")
 
 
 def _register(definition: Definition | Quiz | Recap) -> None:
-    known = _loading.get({})
+    known = _loading.get(Definitions())
     if definition.name in known:
         raise ValueError(f"{definition.name} is defined twice")
     known[definition.name] = definition
@@ -113,6 +126,14 @@ def recap(assignment: str, *names: str) -> None:
         _register(Recap(name, assignment))
 
 
+def record(**settings: Plain) -> None:
+    """Give these typed choices these values in the run that is recorded at release."""
+    for name, value in settings.items():
+        if value is None or not imprint(value):
+            raise ValueError(f"record needs a plain value for {name}")
+    _loading.get(Definitions()).settings.update(settings)
+
+
 def quiz(name: str, *items: Item) -> None:
     """Declare typed answers that share the answer cell `name`."""
     if not items:
@@ -137,7 +158,7 @@ def Choice(name: str, answer: str | OneOf, explanation: str, options: str = "abc
 def load_definitions(course: Course, assignment: str) -> Definitions:
     """Run `exercises/<assignment>.py`. An assignment of plain nbgrader tests needs none."""
     path = course.exercises / f"{assignment}.py"
-    definitions: Definitions = {}
+    definitions = Definitions()
     if path.exists():
         token = _loading.set(definitions)
         try:
@@ -147,6 +168,12 @@ def load_definitions(course: Course, assignment: str) -> Definitions:
             raise CourseError(located(error, path)) from error
         finally:
             _loading.reset(token)
+    for item in definitions.items_typed:
+        if is_right(item, read(item, plain(value := definitions.settings.get(item.name)))):
+            raise CourseError(
+                f"exercises/{path.name}: record({item.name}={value!r}) would show students a "
+                "right answer. Give it a value that earns nothing."
+            )
     return definitions
 
 

@@ -14,6 +14,7 @@ from course_lib.files import digest, files_in, litter, write_whole
 from course_lib.folder import CONFIG_FILE, Damaged, read_stored
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.releases import masters
+from course_lib.kit.replays import RECORDED_FILE
 from course_lib.settings import Limits
 
 FORMAT = 1
@@ -54,7 +55,9 @@ class Proofs:
             write_whole(self.path, json.dumps({"format": FORMAT, "assignments": self.kept}))
 
     def _release(self, name: str) -> str:
-        return release_digest(self.course, name, masters(self.book, name))
+        graded = release_digest(self.course, name, masters(self.book, name))
+        recorded = self.course.release / name / RECORDED_FILE
+        return digest({"": recorded}, graded) if recorded.is_file() else graded
 
     def _inputs_of(self, name: str) -> str:
         """Its source, its exercises, and those of the assignments that they name, in turn."""

@@ -16,12 +16,13 @@ from course_lib.gradebook.marks import adopt
 from course_lib.gradebook.releases import cell_rows, released, save_cells
 from course_lib.gradebook.withdrawn import set_aside
 from course_lib.kit import cases
+from course_lib.kit.replays import RECORDED_FILE, Recorded
 from course_lib.notebook.cells import Notebook
 from course_lib.notebook.skeleton import Skeleton
 from course_lib.wording import count
 
 
-def publish(book: Gradebook, proved: Proved) -> list[str]:
+def publish(book: Gradebook, proved: Proved, recorded: Recorded | None = None) -> list[str]:
     """Returns a line for each question that is withdrawn after it was marked by hand."""
     name, course = proved.source.assignment, book.course
     folder = course.release / name
@@ -30,6 +31,7 @@ def publish(book: Gradebook, proved: Proved) -> list[str]:
         folder / f"{name}.ipynb": (nbformat.writes(proved.released) + "\n").encode(),
         folder / cases.PUBLIC_FILE: cases.dumps(proved.public).encode(),
         **{folder / file: path.read_bytes() for file, path in proved.files.items()},
+        **({folder / RECORDED_FILE: recorded.dumps()} if recorded else {}),
     }
     with book.transaction(), ExitStack() as drafts:
         lines = _save_questions(book, proved)

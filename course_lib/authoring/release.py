@@ -10,6 +10,7 @@ from course_lib.assessment.assignment import stored_cases
 from course_lib.authoring.proofs import Proofs
 from course_lib.authoring.seed import new_seed, secret_seed
 from course_lib.folder import Course, CourseError, Damaged
+from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.opening import open_gradebook
 
 
@@ -41,14 +42,24 @@ def release(
         for name in unchanged:
             tell(f"ok   {name}: unchanged since its release.")
         if changed:
-            from course_lib.authoring.check import check_assignments
-            from course_lib.authoring.publish import publish
-
-            for proved in check_assignments(course, changed, tell):
-                for line in publish(book, proved):
-                    tell(line)
+            _prove_and_publish(book, changed, tell, force)
         proofs.keep(changed + exposed)
     for name in changed:
         if any(course.autograded.glob(f"*/{name}")):
             tell(f"To apply any correction to the marks, run: course grade {name}")
     return names
+
+
+def _prove_and_publish(
+    book: Gradebook, names: list[str], tell: Callable[[str], None], force: bool
+) -> None:
+    from course_lib.authoring.check import check_assignments
+    from course_lib.authoring.publish import publish
+    from course_lib.authoring.recorder import Recorder
+
+    with Recorder(book.course, names, afresh=force) as recorder:
+        passed = check_assignments(book.course, names, tell)
+        recordings = recorder.finish(passed, tell)
+    for proved in passed:
+        for line in publish(book, proved, recordings.get(proved.source.assignment)):
+            tell(line)

@@ -35,6 +35,7 @@ GITIGNORE = """\
 !/source/*/data/**
 !/release/*/*.ipynb
 !/release/*/checks.json
+!/release/*/recorded.npz
 !/release/*/data/**
 
 # An assignment's folders hold one notebook.

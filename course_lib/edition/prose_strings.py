@@ -91,6 +91,8 @@ def _children_with_prose(node: ast.AST) -> list[ast.AST]:
         return [*node.decorator_list, *node.body[: ast.get_docstring(node) is not None]]
     if isinstance(node, ast.Call):
         keywords = [keyword for keyword in node.keywords if keyword.arg not in CODE_KEYWORDS]
+        if _called(node) == "record":
+            return []
         if _called(node) in CODE_CALLS or _called(node).startswith("explore_"):
             calls = [argument for argument in node.args if isinstance(argument, ast.Call)]
             return [node.func, *calls, *keywords]

@@ -106,8 +106,8 @@ class Shell(InteractiveShell):
         shell.db = {}  # %cd and %store would write outside the scratch folder
         return shell
 
-    def run(self, source: str) -> list[Output]:
-        self.outputs = outputs = Outputs(self.limits)
+    def run(self, source: str, outputs: Outputs | None = None) -> list[Output]:
+        self.outputs = outputs = outputs or Outputs(self.limits)
         with (
             redirect_stdout(_Stream(outputs, "stdout")),
             redirect_stderr(_Stream(outputs, "stderr")),
