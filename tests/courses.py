@@ -17,6 +17,7 @@ from course_lib.gradebook import status
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.releases import released as released_now
 from course_lib.grading import batch
+from course_lib.kit.replays import RECORDED_FILE
 from course_lib.sandbox import confine
 
 UNCONFINED = ["--unconfined"] if confine.obstacle() else []
@@ -34,7 +35,12 @@ def course_of(folder, *assignments, language="en"):
 
 
 def released(folder, *assignments, language="en"):
+    """It starts from the checkout's recorded experiments, which are kept if they still hold."""
     course = course_of(folder, *assignments, language=language)
+    for name in assignments:
+        if (recorded := environments.CHECKOUT / "release" / name / RECORDED_FILE).exists():
+            (course.release / name).mkdir(parents=True)
+            shutil.copy(recorded, course.release / name)
     release(course, [], lambda line: None)
     return course
 

@@ -24,14 +24,16 @@ def notebooks(course, pattern):
     return sorted(path.relative_to(course) for path in course.glob(pattern))
 
 
-def run_whole(course, name, last_cell=None):
+def run_whole(course, name, last_cell=None, edit=None):
     """Run one notebook in a scratch copy of the course, and return it with its outputs.
 
     Scored cells are left out, as a student's are empty. A cell that raises does not stop the run.
-    `last_cell` is code to run after the rest.
+    `last_cell` is code to run after the rest, and `edit` is given the cells to change first.
     """
     notebook = nbformat.read(course / name, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if not _is_scored(cell)]
+    if edit:
+        edit(notebook.cells)
     if last_cell:
         notebook.cells.append(nbformat.v4.new_code_cell(last_cell))
     with tempfile.TemporaryDirectory(prefix="whole-run-") as folder:

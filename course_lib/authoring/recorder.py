@@ -33,6 +33,10 @@ from course_lib.kit.verdict import run_cases
 BLOCK_SECONDS = 120.0  # of processor time, for one experiment
 WHOLE_SECONDS = 900.0  # by the clock, for one assignment
 _AT_ONCE = max(4, os.cpu_count() or 1)
+_START = (
+    "import sys; sys.path += sys.argv[3:]; "
+    "from course_lib.authoring.studio import main; main(*sys.argv[1:3])"
+)
 _NOT_PASSED_ON = ("MPLBACKEND", "NBGRADER_EXECUTION", FOLDER_VARIABLE)
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -97,12 +101,12 @@ class Recorder(AbstractContextManager["Recorder"]):
 
     def _run(self, script: Script, folder: Path, steps: Path) -> str:
         """Why the process did not reach its end, if it did not."""
-        arguments = [str(steps), str(BLOCK_SECONDS), str(self.course.root)]
+        given = [steps, BLOCK_SECONDS, Path(__file__).parents[2], self.course.root]
         with self._lock:
             if self._is_closed:
                 return "it was stopped"
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "course_lib.authoring.studio", *arguments],
+                [sys.executable, "-P", "-c", _START, *map(str, given)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -129,9 +133,7 @@ def _laid_out(source: Source, scratch: Path) -> Path:
 
 def _environment(scratch: Path) -> dict[str, str]:
     kept = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
-    search = filter(None, [kept.get("PYTHONPATH"), str(Path(__file__).parents[2])])
-    ours = {"IPYTHONDIR": str(scratch), "PYTHONPATH": os.pathsep.join(search), "PYTHONUTF8": "1"}
-    return kept | _ONE_THREAD | ours
+    return kept | _ONE_THREAD | {"IPYTHONDIR": str(scratch), "PYTHONUTF8": "1"}
 
 
 def _gathered(empty: Recorded, steps: list[dict], fault: str) -> Recorded:
@@ -164,7 +166,7 @@ def _calls(proved: Proved, recaps: list[str]) -> dict[str, Json]:
 
         return noted
 
-    with chdir(proved.source.folder), silence():
+    with chdir(proved.source.folder), silence(), suppress(Exception):  # it refuses no release
         exec(proved.source.code_for(list(exercises)), names)
         names |= {name: noting(exercises[name], names[name]) for name in recaps}
         for name in (name for name in exercises if name not in recaps):

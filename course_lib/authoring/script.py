@@ -16,7 +16,7 @@ from course_lib.kit.syntax import cell_gist
 from course_lib.kit.values import Json, encode
 from course_lib.notebook.markers import solved, stub, without_secrets
 from course_lib.notebook.skeleton import Slot
-from course_lib.notebook.statements import names_set
+from course_lib.notebook.statements import names_set, statements
 
 _LARGEST_VALUE = 100_000  # bytes
 _DEEPEST = 8
@@ -47,7 +47,7 @@ class Script:
 
 def script_of(source: Source, definitions: Definitions, language: str) -> Script:
     functions = {name: one for name, one in definitions.items() if not isinstance(one, Quiz)}
-    typed = {item.name for item in definitions.items_typed}
+    typed = {item.name for item in definitions.items_typed} | definitions.settings.keys()
     cells = [
         _cell(slot, number, set(functions), typed)
         for number, slot in enumerate(source.slots, 1)
@@ -71,7 +71,8 @@ def _cell(slot: Slot, number: int, functions: set[str], typed: set[str]) -> Scri
         return ScriptCell(
             id, solved(slot.released), False, sorted(names_set(slot.released) & typed)
         )
-    given = names_set(without_secrets(slot.released), "function", "import", "class")
+    lines = (line for line in statements(stub(slot)) if not line.source.endswith("None"))
+    given = {name for line in lines for name in line.sets} - typed
     return ScriptCell(id, stub(slot), False, sorted(names_set(slot.released) - given))
 
 

@@ -7,7 +7,6 @@ import sys
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 
 from course_lib.authoring.script import Script, ScriptCell, small_enough
 from course_lib.kit.cards import show
@@ -157,14 +156,9 @@ class Studio:
         )
 
 
-def main(steps: Path, seconds: float) -> None:
+def main(steps: str, seconds: str) -> None:
     stored = json.load(sys.stdin)
     script = Script(**stored | {"cells": [ScriptCell(**cell) for cell in stored["cells"]]})
-    with speaking(script.language), steps.open("w", encoding="utf-8") as file:
-        for step in Studio(script, seconds).steps():
+    with speaking(script.language), open(steps, "w", encoding="utf-8") as file:
+        for step in Studio(script, float(seconds)).steps():
             print(json.dumps(step), file=file, flush=True)
-
-
-if __name__ == "__main__":
-    sys.path += ["", sys.argv[3]]
-    main(Path(sys.argv[1]), float(sys.argv[2]))

@@ -98,7 +98,8 @@ def follow_kernel() -> None:
 def _end(names: Names, result: ExecutionResult | None) -> None:
     if not (run := running_cell(names)):
         return
-    run.count = result.execution_count if result else None
+    if result and getattr(result.info, "store_history", False):  # else no margin shows it
+        run.count = result.execution_count
     run.failed = not (result and result.success)
     run.bound |= rebound(run.before or {}, names)
     if not run.failed:  # `n = 3` may leave the very object that was there

@@ -101,12 +101,15 @@ def _seems_to_drop(name: str, names: Names, origin: CellRun, run: CellRun) -> bo
         return False
     if {origin.source, run.source} <= {cell.source for cell in saved}:
         return False
-    for new in (names.get(other) for other in run.bound - origin.bound):
-        if inspect.isfunction(new) and new.__doc__ and new.__doc__ == functions[0].__doc__:
-            return True
-    renamed = (re.sub(rf"\b{re.escape(new)}\b", name, run.source) for new in run.bound)
-    is_comment = re.search(rf"(?m)^[ \t]*#[# \t]*def +{name}\b", run.source)
-    return bool(is_comment) or any(_holds(text, name, origin, names) for text in renamed)
+    if re.search(rf"(?m)^[ \t]*#[# \t]*def +{name}\b", run.source):
+        return True
+    told, is_blank = functions[0].__doc__, "NotImplementedError" in origin.source
+    for new in run.bound - origin.bound:
+        if inspect.isfunction(names.get(new)) and names[new].__doc__ == told:
+            renamed = re.sub(rf"\b{re.escape(new)}\b", name, run.source)
+            if told or (not is_blank and _holds(renamed, name, origin, names)):
+                return True
+    return False
 
 
 def _edited(name: str, names: Names, origin: CellRun) -> Lapse | None:
@@ -114,8 +117,8 @@ def _edited(name: str, names: Names, origin: CellRun) -> Lapse | None:
     if saved.time <= origin.time or origin.before is not None:
         return None
     cells = [cell for cell in saved.cells if origin.id and cell.id == origin.id]
-    others = [cell for cell in saved.cells if name in cell.source and _begins(name, cell.source)]
-    if any(_holds(cell.source, name, origin, names) for cell in cells + others * (not cells)):
+    others = [cell for cell in saved.cells if _begins(name, cell.source)]
+    if any(_holds(cell.source, name, origin, names) for cell in cells or others):
         return None
     answer = _answer_cell(name, names)
     return Lapse(Slip.EDITED, name) if cells or others or answer else None
@@ -153,14 +156,13 @@ def is_retyped(quiz: Quiz, names: Names) -> bool:
 def _answer_cell(name: str, names: Names) -> CellOnDisk | None:
     cells = [cell for cell in on_disk(names).cells if cell.answers]
     named = [cell for cell in cells if cell.answers == name]
-    return next(
-        iter(named or (c for c in cells if name in c.source and _begins(name, c.source))), None
-    )
+    return next(iter(named or (cell for cell in cells if _begins(name, cell.source))), None)
 
 
 def _begins(name: str, source: str) -> bool:
     """Does it try to define the name? It need not be valid Python."""
-    return bool(re.search(rf"(?m)^[ \t]*def +{name}\b|^{name} *=(?!=)", source))
+    pattern = rf"(?m)^[ \t]*def +{name}\b|^{name} *=(?!=)"
+    return name in source and bool(re.search(pattern, source))
 
 
 def _holds(source: str, name: str, origin: CellRun, names: Names) -> bool:

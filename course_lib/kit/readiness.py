@@ -30,11 +30,11 @@ class Decision:
 
 
 class Readiness:
-    """One call of `ready`, from this line of the running cell."""
+    """One call of `ready`, from this line of the running cell, or with line 0 from a function."""
 
     def __init__(self, needed: list[str], names: Names, frozen: Frozen, line: int) -> None:
         self.needed, self.names, self.examiner = needed, names, Examiner(names, frozen)
-        self.exercises, self.run = self.examiner.exercises, running_cell(names)
+        self.exercises, self.run = self.examiner.exercises, running_cell(names) if line else None
         self.typed = [i.name for q in frozen.values() if isinstance(q, Quiz) for i in q.items]
         if self.run and self.run.at_end:  # an earlier block of this cell
             self.run.at_end()
@@ -94,7 +94,10 @@ class Readiness:
 
     def _missing(self, replay: Replay | None, lacking: list[str]) -> list[str]:
         if replay:
-            return self._absent()
+            chosen = [name for name in replay.settings if name in self.used]
+            return list(
+                dict.fromkeys(self._absent() + [n for n in chosen if self.names.get(n) is None])
+            )
         functions = [name for name in (*self.needed, *lacking) if name in self.exercises]
         unusable = [name for name in functions if not _usable(self.examiner.verdict(name))]
         missing = [name for name in (*self.needed, *lacking) if name in unusable + self._absent()]
@@ -144,7 +147,9 @@ class Readiness:
 
     def _play(self, replay: Replay, run: CellRun, lacking: list[str]) -> Decision:
         settings = tuple(f"{name} = {value}" for name, value in replay.settings.items())
-        borrowed = Borrowed(tuple(lacking), settings, self._altered(replay, run)) | self.borrowed
+        wanting = (*lacking, *self.borrowed.in_place_of)
+        in_order = tuple(name for name in self.examiner.recorded.recaps if name in wanting)
+        borrowed = Borrowed(in_order, settings, self._altered(replay, run)) | self.borrowed
         experiment = self._experiment(list(self.makers), borrowed)
         made: Names = {name: decode(value) for name, value in replay.variables.items()}
         made |= {name: Unkept(name) for name in replay.unkept}

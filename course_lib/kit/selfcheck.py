@@ -43,7 +43,8 @@ def check(*exercises: object) -> None:
 
 def ready(*needed: str) -> bool:
     """Can an experiment that uses these functions and variables run? If not, say why."""
-    names, line = sys._getframe(1).f_globals, sys._getframe(1).f_lineno
+    caller = sys._getframe(1)
+    names, line = caller.f_globals, caller.f_lineno * caller.f_code.co_name.startswith("<")
     with _interruptible(names):
         if (frozen := _public()) is None:
             return False

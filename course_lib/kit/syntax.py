@@ -1,11 +1,9 @@
 """Parse code in silence, from any thread."""
 
 import ast
-import copy
 import re
 import threading
 import warnings
-from collections.abc import Iterable
 from contextlib import suppress
 
 _MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
@@ -53,13 +51,19 @@ def names_in(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
     return list(dict.fromkeys(name.id for name in found))
 
 
-def gist(statements: Iterable[ast.stmt]) -> str:
-    """The same for code that differs only in layout, comments and docstrings."""
-    tree = copy.deepcopy(ast.Module(list(statements), []))
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
-            del node.body[0]
-    return ast.dump(tree)
+def gist(part: object) -> str:
+    """Of a tree, less its layout and docstrings. Unlike `ast.dump`, it is alike in each Python."""
+    if isinstance(part, list):
+        return f"[{','.join(map(gist, part))}]"
+    if not isinstance(part, ast.AST):
+        return ascii(part)
+    fields = dict(ast.iter_fields(part))
+    if isinstance(part, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(part):
+        fields["body"] = part.body[1:]
+    told = (f"{name}={gist(value)}" for name, value in fields.items() if value not in (None, []))
+    with suppress(RecursionError):  # hundreds of terms in one sum
+        return f"{type(part).__name__}({','.join(told)})"
+    return "..."
 
 
 def cell_gist(source: str) -> str:

@@ -37,9 +37,11 @@ if ready("centre", "spread"):
         small = large[:3]
     print("spread", round(spread(large)))""",
     "draw": """import matplotlib.pyplot as plt
-if ready("large", "scale"):
+from course_lib.kit.explorers.mse import explore_mse
+if ready("large"):
     scaled = scale * small
-    plt.plot(large[:9])""",
+    plt.plot(large[:9])
+    explore_mse()""",
     "use": 'if ready("scaled", "top"):\n    print("top", top(scaled))',
     "apart": 'if ready("top"):\n    print(top(np.ones(2)))',
 }
@@ -118,10 +120,9 @@ def experiments(kernel):
 def test_experiments_show_what_was_recorded_or_run_on_it(kernel, recap, capsys):
     kernel.run(recap or "pass")
     assert experiments(kernel) == [["recorded"], ["recorded"], ["on-recorded"], []]
-    assert [line for line in capsys.readouterr().out.split("\n") if line[:1].isalnum()] == [
+    assert [line for line in capsys.readouterr().out.split("\n") if line[:3] in ("spr", "top")] == [
         "spread 33333333",
         "top -39994.0",
-        "2.0",
     ]
     text = kernel.card(EXPERIMENTS["use"], "use").text()
     assert "`centre`" in text and "`scale = 2`" in text and "as they were given" not in text
@@ -160,7 +161,7 @@ def test_a_change_to_a_recorded_cell_is_said_to_have_no_effect(kernel, old, new,
 def test_a_students_own_experiment_is_never_given_a_recording(kernel):
     experiments(kernel)
     assert kernel.states("if ready('small'):\n    small.sum()") == ["on-recorded"]
-    assert "It needs `centre`" in kernel.card("if ready('large', 'scale'):\n    large.sum()").text()
+    assert "It needs `centre`" in kernel.card("if ready('large'):\n    large.sum()").text()
 
 
 @pytest.mark.parametrize(
@@ -199,7 +200,8 @@ def test_the_file_holds_figures_and_neither_solution_nor_key(original):
     with np.load(original.release / "later/recorded.npz", allow_pickle=False) as arrays:
         stored = json.loads(arrays["json"].tobytes())
     assert [one["cell"] for one in stored["replays"]] == ["prepare", "draw", "use"]
-    assert stored["replays"][1]["outputs"][0].pop("image/png")
+    still, readout, figure = stored["replays"][1]["outputs"]
+    assert still.pop("image/png") and figure.pop("image/png") and "MSE" in readout["stdout"]
     for secret in ("np.mean", "np.max", "733", "EXPLANATION", "<progress"):
         assert secret not in json.dumps(stored)
 

@@ -5,11 +5,14 @@ import pytest
 from environments import CHECKOUT
 
 from course_lib.authoring.check import prove, trusted_launcher
+from course_lib.authoring.definitions import load_definitions
+from course_lib.authoring.script import script_of
 from course_lib.edition.init import init_course
 from course_lib.files import files_in
 from course_lib.folder import Course
 from course_lib.kit import cases
 from course_lib.kit.compare import compare
+from course_lib.kit.replays import RECORDED_FILE, recorded_in
 
 HERE = Course(CHECKOUT)
 
@@ -34,7 +37,12 @@ def fields(value):
 def test_the_assignment_passes_its_check_and_its_release_is_fresh(twin, name):
     proved, folder = prove(twin[0], name, twin[1]), HERE.release / name
     advice = f"run: course release {name}"
-    assert files_in(folder).keys() == {f"{name}.ipynb", "checks.json", *proved.files}, advice
+    script = script_of(proved.source, load_definitions(twin[0], name), "en")
+    written = {f"{name}.ipynb", "checks.json", *[RECORDED_FILE] * bool(script.recaps)}
+    assert files_in(folder).keys() == {*written, *proved.files}, advice
+    if script.recaps:
+        recorded = recorded_in(folder)
+        assert (recorded.inputs, recorded.omissions) == (script.digest(proved.source), []), advice
     assert nbformat.read(folder / f"{name}.ipynb", 4) == proved.released, advice
     stored = fields(cases.load(folder / "checks.json"))
     assert compare(stored, fields(proved.public), 1e-11) is None, advice

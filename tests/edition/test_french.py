@@ -6,6 +6,7 @@ import shutil
 import pytest
 from courses import course_of, grade, hand_in, page, scores, standings
 
+from course_lib.authoring.recorder import Recorder
 from course_lib.authoring.release import release
 from course_lib.demo.students import Simulator
 from course_lib.edition.catalogues import course_catalogues, library_catalogue, orphans
@@ -56,7 +57,8 @@ def graded_class(course, assignment):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("assignment", Course(ORIGINAL).assignments())
-def test_both_editions_pass_their_check_and_give_the_same_marks(assignment, tmp_path):
+def test_both_editions_pass_their_check_and_give_the_same_marks(assignment, tmp_path, monkeypatch):
+    monkeypatch.setattr(Recorder, "_run", lambda *_: "")  # no mark rests on its minutes of work
     english = course_of(tmp_path / "en", assignment)
     french = course_of(tmp_path / "fr", assignment, language="fr")
     expected = graded_class(english, assignment)

@@ -89,6 +89,14 @@ def test_what_is_no_cause_for_alarm(kernel, cells):
     assert kernel.states(CHECK + "\nready('mse')") == ["right"]
 
 
+@pytest.mark.parametrize("docstring", ["", '"""Of {}."""'])
+def test_two_blanks_are_not_one_function_renamed(kernel, docstring):
+    for name in ("mse", "dice"):
+        lines = [f"def {name}(reference, estimate):", docstring.format(name)]
+        kernel.run("\n    ".join([*lines, "raise NotImplementedError()"]), name)
+    assert kernel.states(CHECK) == ["not-attempted"]
+
+
 def test_a_check_in_the_answers_own_cell(kernel):
     assert kernel.states(f"{RESTYLED}\n{CHECK}", "mse") == ["right"]
 
@@ -258,7 +266,7 @@ def test_an_interrupted_search_for_edits_is_one_line_too(kernel, monkeypatch):
 
 
 def test_imprints_tell_values_apart_and_not_their_types():
-    assert imprint([[1, 0], (2, 3)]) == imprint(np.array([[1, -0.0], [2, 3 + 1e-12]]))
+    assert imprint([[1.0, 0.0], (2, 3)]) == imprint(np.array([[1, -0.0], [2, 3 + 1e-12]]))
     loop = []
     loop.append(loop)
     assert imprint(loop) == imprint([np]) == ""
@@ -276,4 +284,5 @@ def test_imprints_tell_values_apart_and_not_their_types():
         2**40,
         2**40 + 1,
     ]
+    others += [np.zeros(2**20, bool), np.ones((2**10, 2**11))[:, ::2], range(10**12)]
     assert len({*map(imprint, others)} - {""}) == len(others)
