@@ -81,7 +81,7 @@ def _release(given: argparse.Namespace) -> None:
         if given.start_again:
             start_again(course)
         names = release(course, given.assignments, print, given.force)
-        write_kit(course, names, kit)
+        _say(write_kit(course, names, kit))
     print(f"Released to {course.release}. Hand out {kit}")
 
 

@@ -24,9 +24,16 @@ def run(*command, cwd=None):
     return done.stdout
 
 
-def new_environment(folder, *requirements):
+def oldest_python():
+    """That which students may have: on the path, among pyenv's, or else for uv to find or fetch."""
+    command, chosen = "python3.10 -c 'import sys; print(sys.executable)'", {"PYENV_VERSION": "3.10"}
+    found = subprocess.run(command, shell=True, env=os.environ | chosen, capture_output=True)
+    return found.stdout.decode().strip() or "3.10"
+
+
+def new_environment(folder, *requirements, python=sys.executable):
     """Make an environment that has these packages alone, and give its Python."""
-    run(UV, "venv", "--no-project", "--python", sys.executable, folder, cwd=folder.parent)
+    run(UV, "venv", "--no-project", "--python", python, folder, cwd=folder.parent)
     python = folder / "bin" / "python"
     run(UV, "pip", "install", "--python", python, *requirements, cwd=folder.parent)
     return python

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from course_lib.assessment.assess import assess_notebook
 from course_lib.assessment.assignment import questions_of
 from course_lib.assessment.running import errors_of
 from course_lib.authoring import audit
+from course_lib.authoring.bookends import with_bookends
 from course_lib.authoring.freeze import freeze, public_part
+from course_lib.authoring.lesson_files import lesson_files
 from course_lib.authoring.seed import secret_seed
 from course_lib.authoring.source import Source, read_notebook
 from course_lib.files import files_in
@@ -24,7 +26,7 @@ from course_lib.notebook.cells import Notebook
 from course_lib.notebook.markers import without_secrets
 from course_lib.notebook.matching import match
 from course_lib.notebook.repair import repair
-from course_lib.notebook.skeleton import Skeleton, text_of
+from course_lib.notebook.skeleton import Skeleton, is_added, text_of
 from course_lib.sandbox import confine
 from course_lib.sandbox.processes import Launcher
 
@@ -92,6 +94,9 @@ def prove(course: Course, assignment: str, launcher: Launcher) -> Proved:
     _refuse(audit.definition_faults(source, hidden, proved.public))
     _refuse(_leaks(course, source, proved.released, _sources(course)))
     _refuse(_run_faults(proved, launcher))
+    for notebook in (proved.master, proved.released):
+        cells = with_bookends(f"release/{assignment}/{assignment}.ipynb", notebook.cells)
+        notebook.cells = [*map(from_dict, cells)]
     return proved
 
 
@@ -143,25 +148,25 @@ def _leaks(
     course: Course, source: Source, released: NotebookNode, sources: dict[str, Source]
 ) -> Iterator[str]:
     """Its secrets in anything that students get, and other assignments' secrets in it."""
-    own = {
-        source.place(slot): cell.source
-        for slot, cell in zip(source.slots, released.cells, strict=True)
-    }
-    for name, path in _data_of(source).items():
-        if path.stat().st_size <= _LARGEST_TEXT:
-            text = path.read_text("utf-8", errors="replace")
-            own[f"source/{source.assignment}/{name}"] = text
+    cells = [cell for cell in released.cells if not is_added(cell)]
+    own = {source.place(slot): cell.source for slot, cell in zip(source.slots, cells, strict=True)}
+    own |= _texts({f"source/{source.assignment}/{n}": p for n, p in _data_of(source).items()})
     lessons = {
         f"notebooks/{path.name}, cell {number}": text_of(cell)
         for path in sorted(course.lessons.glob("*.ipynb"))
         for number, cell in enumerate(read_notebook(path).cells, 1)
-    }
+    } | _texts(lesson_files(course))
     yield from audit.import_leaks(own | lessons)
     yield from audit.leaks(source, own | lessons)
     for name, other in sources.items():
         if name != source.assignment:
             with suppress(ValueError):  # a faulty marker
                 yield from audit.leaks(other, own)
+
+
+def _texts(files: dict[str, Path]) -> dict[str, str]:
+    small = {name: path for name, path in files.items() if path.stat().st_size <= _LARGEST_TEXT}
+    return {name: path.read_text("utf-8", errors="replace") for name, path in small.items()}
 
 
 def _run_faults(proved: Proved, launcher: Launcher) -> Iterator[str]:

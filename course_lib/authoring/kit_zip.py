@@ -2,43 +2,64 @@
 
 import json
 import os
-import posixpath
-import re
+import time
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from importlib.metadata import distribution, version
 from pathlib import Path
-from urllib.parse import unquote
 
 import course_lib
+from course_lib.authoring.bookends import with_opening, with_term
+from course_lib.authoring.kit_manifest import manifest_of
+from course_lib.authoring.lesson_files import LESSONS, left_out, lesson_files
 from course_lib.files import files_in, writing
 from course_lib.folder import Course, CourseError
+from course_lib.kit.cases import PUBLIC_FILE
 from course_lib.kit.i18n import LANGUAGE_FILE, _, speaking
-from course_lib.notebook.cells import read, text_of
-from course_lib.notebook.links import unlinked
+from course_lib.kit.lab import START_PAGE
+from course_lib.kit.replays import RECORDED_FILE
+from course_lib.notebook.cells import Cell, Notebook, read, text_of, written
+from course_lib.notebook.links import among
+from course_lib.work.correcting import with_cells
+from course_lib.work.manifest import COMMON, MANIFEST, STAMP, STATE, digest_of
 
 LIBRARY = Path(course_lib.__file__).resolve().parent  # an installer may have put links in its place
+TOOLBOX = ("__init__.py", "files.py", "kit", "notebook", "work")  # what students get of it
 LIBRARY_SUFFIXES = {".py", ".js", ".css", ".md", ".mo", ".gz", ".npz", ".json"}
-# A lesson's name starts with its number, which keeps `Untitled.ipynb` and other drafts out.
-LESSONS = "[0-9]*.ipynb"
 LICENCES = ("LICENSE", "LICENSE-MATERIAL.md")
 COMPRESSED = (".gz", ".npz")
 INSTALL = "python -m pip install jupyterlab numpy matplotlib ipywidgets anywidget"
 
+# Python 2 must be able to read it, to say that it will not do.
 START = '''\
+# coding: utf-8
 """{purpose}"""
 
 import sys
-from pathlib import Path
 
 if sys.version_info < (3, 10):
-    sys.exit({too_old!r})
-try:
-    from course_lib.kit.lab import launch
-except ModuleNotFoundError as error:
-    sys.exit({missing!r}.format(name=error.name, command={install!r}))
+    sys.exit({too_old})
 
-sys.exit(launch(Path(__file__).parent, student=True, extra_args=sys.argv[1:]))
+from importlib.util import find_spec
+from pathlib import Path
+
+needed = ["numpy", "matplotlib", "IPython", "ipywidgets"]
+for name in needed if "--prepare" in sys.argv else ["jupyterlab"] + needed:
+    if find_spec(name) is None:
+        sys.exit({missing}.format(name=name, command={install}))
+
+kit = Path(__file__).resolve().parent
+if not (kit / {manifest}).is_file():
+    sys.exit({partial})
+sys.path.insert(0, str(kit))
+sys.dont_write_bytecode = not (kit / {state}).is_dir()  # a kit stays as it came
+try:
+    from course_lib.work.start import main
+except (ImportError, SyntaxError, ValueError) as error:
+    name = getattr(error, "name", None) or getattr(error, "filename", None) or "numpy"
+    sys.exit({partial} if "course_lib" in name else {broken}.format(name=name, command={install}))
+
+sys.exit(main(kit, sys.argv[1:]))
 '''
 
 PYPROJECT = """\
@@ -65,83 +86,115 @@ def check_kit_path(zip_path: Path) -> None:
         raise CourseError(f"Cannot write the kit to {zip_path}: name a file in a folder of yours.")
 
 
-def write_kit(course: Course, assignments: Sequence[str], zip_path: Path) -> None:
-    """Zip the lessons, these released assignments and the toolbox, in a folder named as the zip."""
+def write_kit(course: Course, assignments: Sequence[str], zip_path: Path) -> list[str]:
+    """Zip the lessons, these released assignments and the toolbox, in a folder named as the zip.
+
+    Returns a line if files of `notebooks/` stay behind.
+    """
     check_kit_path(zip_path)
     with speaking(course.language):
-        files = _own_files(course.language) | _library() | _course_files(course, assignments)
+        notebooks = _lessons(course) | _assignments(course, assignments)
+        files = _own_files(course.language) | _library() | _side_files(course, assignments)
+    manifest = manifest_of(course, notebooks, files)
+    files |= {name: written(among(name, one, notebooks)) for name, one in notebooks.items()}
+    files[MANIFEST] = manifest.dumps()
+    date = time.localtime(manifest.parcels[COMMON].made)[:6]
     try:
         with writing(zip_path) as file, zipfile.ZipFile(file, "w") as archive:
             for name, content in sorted(files.items()):
-                # With no date of its own, the same course always gives the same zip.
-                entry = zipfile.ZipInfo(f"{zip_path.stem}/{name}")
+                entry = zipfile.ZipInfo(f"{zip_path.stem}/{name}", date)
                 entry.external_attr = 0o100644 << 16
                 method = zipfile.ZIP_STORED if name.endswith(COMPRESSED) else zipfile.ZIP_DEFLATED
                 archive.writestr(entry, content, method)
     except OSError as error:
         raise CourseError(f"Cannot write the kit to {zip_path}: {error.strerror}.") from error
+    left = ", ".join(left_out(course))
+    return [f"Not in the kit, as no lesson names them, in notebooks/: {left}."] * bool(left)
 
 
 def _library() -> dict[str, bytes]:
+    tops = [LIBRARY / name for name in TOOLBOX]
     return {
         path.relative_to(LIBRARY.parent).as_posix(): path.read_bytes()
-        for path in (LIBRARY / "__init__.py", *files_in(LIBRARY / "kit").values())
+        for top in tops
+        for path in (files_in(top).values() if top.is_dir() else [top])
         if path.suffix in LIBRARY_SUFFIXES
     }
 
 
-def _course_files(course: Course, assignments: Sequence[str]) -> dict[str, bytes]:
-    notebooks = list(course.lessons.glob(LESSONS))
-    side_files: list[Path] = []
+def _side_files(course: Course, assignments: Sequence[str]) -> dict[str, bytes]:
+    paths = [*lesson_files(course).values()]
+    for folder in (course.release / name for name in assignments):
+        paths += [*folder.glob(PUBLIC_FILE), *folder.glob(RECORDED_FILE)]
+        paths += files_in(folder / "data").values()
+    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+
+
+def _lessons(course: Course) -> dict[str, Notebook]:
+    """With a start page, even if the course has none."""
+    empty: Notebook = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    lessons = {START_PAGE: empty} | dict(_read(course, p) for p in course.lessons.glob(LESSONS))
+    return {
+        name: _stamped(one, (with_term if name == START_PAGE else with_opening)(name, one["cells"]))
+        for name, one in lessons.items()
+    }
+
+
+def _assignments(course: Course, assignments: Sequence[str]) -> dict[str, Notebook]:
+    found: dict[str, Notebook] = {}
     for assignment in assignments:
         folder = course.release / assignment
         sources = (course.source / assignment).glob("*.ipynb")
         released = [folder / path.name for path in sources if (folder / path.name).is_file()]
         if not released:
             raise CourseError(f"'{assignment}' is not released. Run: course release {assignment}")
-        notebooks += released
-        side_files += [*folder.glob("checks.json"), *files_in(folder / "data").values()]
-    names = {path: path.relative_to(course.root).as_posix() for path in notebooks + side_files}
-    return {
-        name: _notebook(path, name, names.values()) if path in notebooks else path.read_bytes()
-        for path, name in names.items()
-    }
+        found.update(_read(course, path) for path in released)
+    return {name: _stamped(one, one["cells"]) for name, one in found.items()}
 
 
-def _notebook(path: Path, name: str, present: Collection[str]) -> bytes:
-    """The notebook with no outputs, and no link to an assignment that the kit lacks."""
-
-    def absent(link: str) -> bool:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
-        return bool(re.fullmatch(r"release/[^:]*\.ipynb", target)) and target not in present
-
+def _read(course: Course, path: Path) -> tuple[str, Notebook]:
+    """Its name, and the notebook with no outputs."""
+    name = path.relative_to(course.root).as_posix()
     try:
         notebook = read(path)
     except ValueError as error:
         raise CourseError(f"{name} is not a readable notebook.") from error
-    for key in ("widgets", "signature", "orig_nbformat", "orig_nbformat_minor"):
+    for key in ("widgets", "signature", "orig_nbformat", "orig_nbformat_minor", STAMP):
         notebook["metadata"].pop(key, None)
     for cell in notebook["cells"]:
-        text = text_of(cell)
         if cell["cell_type"] == "code":
             cell["outputs"], cell["execution_count"] = [], None
-        elif cell["cell_type"] == "markdown":
-            text = unlinked(text, absent)
-        cell["source"] = text.splitlines(keepends=True)
+        cell["source"] = text_of(cell)
         cell["metadata"].pop("trusted", None)
-    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+    return name, notebook
+
+
+def _stamped(notebook: Notebook, cells: list[Cell]) -> Notebook:
+    notebook = with_cells(notebook, cells)
+    notebook["metadata"][STAMP] = digest_of(json.dumps(cells, sort_keys=True).encode())
+    return notebook
+
+
+def _start() -> str:
+    texts = {
+        "too_old": _("This course needs Python 3.10 or later: install it from python.org."),
+        "missing": _(
+            "The package {name} is missing. Install what the course needs with: {command}"
+        ),
+        "broken": _("The package {name} does not load. In a new environment, run: {command}"),
+        "partial": _("A part of the kit is missing. Unzip all of it, then run its start.py."),
+        "install": INSTALL,
+        "manifest": MANIFEST,
+        "state": STATE,
+    }
+    literals = {key: json.dumps(text, ensure_ascii=False) for key, text in texts.items()}
+    return START.format(purpose=_("Open the course in JupyterLab."), **literals)
 
 
 def _own_files(language: str) -> dict[str, bytes]:
-    start = START.format(
-        purpose=_("Open the course in JupyterLab."),
-        too_old=_("This course needs Python 3.10 or later."),
-        missing=_("The package {name} is missing. Install what the course needs with: {command}"),
-        install=INSTALL,
-    )
     files = {
         "README.md": _readme(),
-        "start.py": start,
+        "start.py": _start(),
         "pyproject.toml": PYPROJECT.format(version=version("course-lib")),
         **{
             name: (distribution("course-lib").read_text(f"licenses/{name}") or "")
@@ -159,9 +212,13 @@ def _readme() -> str:
         _("Unzip the whole kit, open a terminal in this folder, and run:"),
         "    python start.py",
         _(
-            "JupyterLab opens on the start page, which gives the order of the lessons "
-            "(`notebooks/`) and of the assignments (`release/`). Leave each notebook in its "
-            "folder: that is how it finds the course's toolbox, `course_lib/`."
+            "This makes your **work folder**, under your home, and opens it in JupyterLab, on a "
+            "page that shows your term. Work there, not in the kit. Do the same with each new "
+            "kit: it adds and corrects, and never replaces an answer."
+        ),
+        _(
+            "With another editor, such as VS Code, run `python start.py --prepare` and open the "
+            "folder that it names. In Colab, upload one notebook, then the kit's zip beside it."
         ),
         _("## What you need"),
         _("Python 3.10 or later, and a few packages. Once they are installed, all works offline."),
@@ -172,12 +229,8 @@ def _readme() -> str:
         ),
         _("## Handing in"),
         _(
-            "Restart the kernel and run all cells, save, then hand in the notebook alone, under "
-            "its own name: for example `release/losses/losses.ipynb`."
-        ),
-        _(
-            "When you get a newer kit, unzip it into a new folder, so that its blank notebooks "
-            "do not replace your work."
+            "Restart the kernel and run all cells, then save. The notebook's last cell says what "
+            "is left to do, and which file to hand in."
         ),
         _("Keep your work out of public repositories: a public repository means public solutions."),
         _("## On a JupyterHub"),

@@ -9,6 +9,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import CodeType
 from typing import Any, Protocol
 
 import numpy as np
@@ -70,7 +71,7 @@ class Namespace:
         exec(code, theirs)
         self.names.update({name: theirs[name] for name in needs})
 
-    def execute(self, code: str) -> Outcome:
+    def execute(self, code: str | CodeType) -> Outcome:
         def work() -> Outcome:
             exec(code, self.names)
             return Outcome()

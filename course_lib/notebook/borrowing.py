@@ -21,7 +21,7 @@ UNSEEN = ("eval", "exec", "globals", "open", "get_ipython")  # they use what no 
 _CHANGES = re.compile(
     r"(?m)(?:^|:)[ \t]*(?:(\w+)(?:\.\w+\(|[.\[].{0,200}[^=!<>]=(?!=))|(?!print)[\w.]+\((\w+)[,)])"
 )
-_STUB = re.compile(
+EMPTY_FUNCTION = re.compile(
     r'def .*:(?:\s|#.*\n|"""[^"]*""")*(?:pass|\.\.\.|raise NotImplementedError(?:\(\))?)'
 )
 # A decorator, a default argument, an outer variable or the function's own attribute.
@@ -115,9 +115,9 @@ def _function(name: str, entry: Entry, others: list[str]) -> str:
 
     own = definitions(entry.source)
     mentions = len(re.findall(rf"\b{name}\b|import \*", re.sub("#.*", "", entry.source)))
-    if mentions > len(own) or not all(map(_STUB.fullmatch, own)):
+    if mentions > len(own) or not all(map(EMPTY_FUNCTION.fullmatch, own)):
         return ""
-    return next((s for s in reversed(definitions(*others)) if not _STUB.fullmatch(s)), "")
+    return next((s for s in reversed(definitions(*others)) if not EMPTY_FUNCTION.fullmatch(s)), "")
 
 
 @dataclass

@@ -14,7 +14,7 @@ from course_lib.notebook.links import unlinked
 from course_lib.notebook.notes import Note
 from course_lib.notebook.pieces import Piece, same_text, says_more
 from course_lib.notebook.sanitise import Room, inert_markdown, inert_outputs
-from course_lib.notebook.skeleton import Skeleton, Slot
+from course_lib.notebook.skeleton import Skeleton, Slot, is_added
 from course_lib.notebook.statements import is_whole, statements
 
 TWICE = N_("These cells were there more than once; the last version counts: {cells}.")
@@ -75,6 +75,8 @@ class Repaired:
         """As nbgrader keeps it in `autograded/`."""
         cells = []
         for number, entry in enumerate(self.entries):
+            if entry.slot and is_added(entry.slot.cell):
+                continue
             cell: Cell = {"cell_type": "code" if entry.is_code else "markdown", "metadata": {}}
             cell |= entry.slot.cell if entry.slot else {}
             cell |= {"id": f"cell-{number}", "source": entry.source}

@@ -67,7 +67,7 @@ class Slot:
 
     @cached_property
     def is_skipped(self) -> bool:
-        return not {SKIP_TAG, KIT_TAG}.isdisjoint(self.cell["metadata"].get("tags", []))
+        return SKIP_TAG in self.cell["metadata"].get("tags", []) or is_added(self.cell)
 
     @property
     def is_recap(self) -> bool:
@@ -112,7 +112,7 @@ class Slot:
         if not self.names:
             return set()
         last = {name: s.source for s in statements(source) for name in s.sets}
-        blank = {name for name in self.names & last.keys() if is_stub(last[name])}
+        blank = {name for name in self.names & last.keys() if _is_stub(last[name])}
         return blank | (self.names - last.keys() - self.named_in(source))
 
     def text_for(self, name: str, source: str) -> str:
@@ -122,8 +122,8 @@ class Slot:
         texts = [s.source for s in statements(source) if s.kind != "other" and name in s.sets]
         texts = [text for text in texts if name in self.answered_in(text)]
         lines = re.findall(self._beginning(name) + ".*", source, re.M)
-        texts = [text for text in texts if not is_stub(text)] or lines * (name in self.variables)
-        return next((text.strip() for text in texts[::-1] if not is_stub(text)), "")
+        texts = [text for text in texts if not _is_stub(text)] or lines * (name in self.variables)
+        return next((text.strip() for text in texts[::-1] if not _is_stub(text)), "")
 
     def answered_in(self, source: str) -> set[str]:
         """Which of this cell's functions and variables does `source` set?"""
@@ -132,7 +132,11 @@ class Slot:
         return self.functions & names_set(source, "function") | self.variables & names_set(source)
 
 
-def is_stub(statement: str) -> bool:
+def is_added(cell: Cell) -> bool:
+    return KIT_TAG in cell["metadata"].get("tags", [])
+
+
+def _is_stub(statement: str) -> bool:
     unwritten = statement.endswith("raise NotImplementedError()") and "  return " not in statement
     return unwritten or bool(re.fullmatch(r"\s*\w+ *= *None\s*(#.*)?", statement))
 

@@ -3,13 +3,16 @@
 import subprocess
 import sys
 import zipfile
+from datetime import datetime, timedelta
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_lib.authoring.kit_zip import LIBRARY, write_kit
+from course_lib.authoring.seed import new_seed
 from course_lib.folder import Course, CourseError
+from course_lib.gradebook.opening import open_gradebook
 
 LINKS = "[A](../release/a/a.ipynb#Top), [lab `b`](../release/b/b.ipynb), [web](https://example.org)"
 
@@ -23,6 +26,8 @@ def write(path, *cells, **metadata):
 def course(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
     (root / "language.txt").write_text("fr\n")
+    with open_gradebook(Course(root)):
+        new_seed(Course(root))
     ran = new_code_cell("x", execution_count=1, outputs=[new_output("stream", text="SECRET")])
     write(root / "notebooks/00-start.ipynb", new_markdown_cell(LINKS), ran, widgets="SECRET")
     for name in ("a", "b"):
@@ -35,7 +40,7 @@ def course(tmp_path_factory):
     for stray in (
         *("notebooks/Untitled.ipynb", "notebooks/.ipynb_checkpoints/00-start-checkpoint.ipynb"),
         *("release/a/a-Copy1.ipynb", "release/a/data/.ipynb_checkpoints/points.ipynb"),
-        *("release/a/notes.txt", "exercises/a.py", "private/cases/a.json", "gradebook.db"),
+        *("release/a/notes.txt", "exercises/a.py", "private/cases/a.json", "notebooks/marks.csv"),
     ):
         write(root / stray, new_code_cell("SECRET"))
     return Course(root)
@@ -57,18 +62,20 @@ def files_in(folder):
 
 
 def test_the_kit_holds_the_allowed_files_and_no_others(kit):
-    toolbox = {name for name in files_in(LIBRARY / "kit") if not name.endswith(".po")}
+    parts = ("kit", "notebook", "work")
+    toolbox = {f"{p}/{name}" for p in parts for name in files_in(LIBRARY / p) if name[-3:] != ".po"}
     assert files_in(kit) == {
         *("LICENSE", "LICENSE-MATERIAL.md"),
         *("README.md", "start.py", "language.txt", "pyproject.toml", "notebooks/00-start.ipynb"),
         *("release/a/a.ipynb", "release/a/checks.json", "release/a/data/points.csv"),
         *("course_lib/__init__.py", "course_lib/kit/language.txt"),
-        *(f"course_lib/kit/{name}" for name in toolbox),
+        *(f"course_lib/{name}" for name in (*toolbox, "files.py", "work/manifest.json")),
     }
 
 
 def test_lessons_lose_their_outputs_and_widget_state(kit):
-    assert "SECRET" not in (kit / "notebooks/00-start.ipynb").read_text()
+    for name in ("notebooks/00-start.ipynb", "course_lib/work/manifest.json"):
+        assert "SECRET" not in (kit / name).read_text()
 
 
 def test_links_to_absent_assignments_become_text(kit):
@@ -117,11 +124,49 @@ def test_the_toolbox_keeps_its_language_away_from_the_kit(kit, tmp_path):
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "fr\n"
 
 
-def test_starting_without_the_packages_says_what_to_install(kit):
-    run = subprocess.run([sys.executable, "-S", kit / "start.py"], capture_output=True, text=True)
-    assert run.returncode == 1
-    assert "python -m pip install jupyterlab" in run.stderr
-    assert "Traceback" not in run.stderr
+def test_files_date_from_the_release_and_an_unchanged_course_gives_the_same_zip(course, tmp_path):
+    start, zips = datetime.now() - timedelta(seconds=2), []
+    for assignments in (["b"], ["a", "b"], ["a", "b"]):
+        write_kit(course, assignments, tmp_path / "kit.zip")
+        zips.append((tmp_path / "kit.zip").read_bytes())
+    with zipfile.ZipFile(tmp_path / "kit.zip") as archive:
+        (date,) = {entry.date_time for entry in archive.infolist()}
+    assert start <= datetime(*date) <= datetime.now() + timedelta(seconds=1)
+    assert zips[1] == zips[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("np.loadtxt('data.csv')", ["notebooks/data.csv"]),
+        ('print("it\'s", open("./data.csv"))', ["notebooks/data.csv"]),
+        ("![a tree](img/a%20tree.png)", ["notebooks/img/a tree.png"]),
+        ('<img src="img/a tree.png">', ["notebooks/img/a tree.png"]),
+        ('Path("img") / name', ["notebooks/img/a tree.png", "notebooks/img/b.png"]),
+        ('f"img/b{n}.png"', ["notebooks/img/b.png"]),
+        ("import numpy, trees", ["notebooks/data.csv", "notebooks/trees.py"]),
+        ("%run trees.py", ["notebooks/data.csv", "notebooks/trees.py"]),
+        ("open('../tables/t.csv')", ["tables/t.csv"]),
+        ("'../exercises/a.py', '../private', '..', '.', '*', f'{x}.csv', '../*', 'img/..'", []),
+    ],
+)
+def test_a_lesson_takes_along_the_files_that_it_names_and_no_other(tmp_path, text, expected):
+    others = ["notebooks/marks.csv", "exercises/a.py", "marks.csv"]
+    named = [
+        "notebooks/data.csv",
+        "notebooks/img/a tree.png",
+        "notebooks/img/b.png",
+        "tables/t.csv",
+    ]
+    write(tmp_path / "c/notebooks/12-trees.ipynb", new_code_cell(text))
+    for name in (*others, *named, "notebooks/trees.py"):
+        (tmp_path / "c" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "c" / name).write_text("open('data.csv')")
+    (told,) = write_kit(Course(tmp_path / "c"), [], tmp_path / "kit.zip")
+    with zipfile.ZipFile(tmp_path / "kit.zip") as archive:
+        names = {name.removeprefix("kit/") for name in archive.namelist()}
+    assert sorted(names & {*others, *named, "notebooks/trees.py"}) == expected
+    assert "marks.csv" in told
 
 
 @pytest.mark.parametrize(

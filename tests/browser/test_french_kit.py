@@ -21,7 +21,7 @@ def test_an_exercise_completed_in_the_french_kit_earns_its_points(tmp_path):
     course = course_of(tmp_path / "cours", "entropy", language="fr")
     run(course.root, "course", "release", "--kit", tmp_path / "kit.zip")
     shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
-    machine = {"LANG": "en_US.UTF-8", "LANGUAGE": "en"}
+    machine = {"LANG": "en_US.UTF-8", "LANGUAGE": "en", "HOME": str(tmp_path)}
     with Lab(tmp_path / "kit", command=[sys.executable, "start.py"], env=machine) as lab:
 
         def answer(name, source):
@@ -46,7 +46,8 @@ def test_an_exercise_completed_in_the_french_kit_earns_its_points(tmp_path):
         answer("entropy_facts", FACTS)
         lab.save()
 
-    hand_in(course, "zoe", {"entropy.ipynb": (tmp_path / "kit" / NOTEBOOK).read_bytes()}, "entropy")
+    (saved,) = tmp_path.glob(f"cours-fr-*/{NOTEBOOK}")
+    hand_in(course, "zoe", {"entropy.ipynb": saved.read_bytes()}, "entropy")
     run(course.root, "course", "grade", "entropy")
     standing = standings(course, "entropy")["zoe"]
     done = {"test_entropy", "test_entropy_by_hand", "test_entropy_facts"}

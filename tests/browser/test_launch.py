@@ -28,7 +28,9 @@ def status_of(lab, path):
 def test_a_student_starts_in_the_kits_language_without_the_instructors_tools(tmp_path):
     write_kit(init_course(tmp_path / "course", "fr"), [], tmp_path / "kit.zip")
     shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
-    with Lab(tmp_path, command=[sys.executable, "kit/start.py"]) as lab:
+    with Lab(
+        tmp_path, command=[sys.executable, "kit/start.py"], env={"HOME": str(tmp_path)}
+    ) as lab:
         lab.open()
         assert lab.path() == "notebooks/00-start.ipynb"
         assert "Fichier" in lab.page.locator("#jp-MainMenu").inner_text()

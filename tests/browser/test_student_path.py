@@ -21,7 +21,9 @@ OVERFLOWS = "def stable_softmax(x):\n    return np.exp(x) / np.sum(np.exp(x))"
 
 
 def work_in_the_browser(kit, python, solutions):
-    with Lab(kit, python=python, command=[python, "start.py"]) as lab:
+    with Lab(
+        kit, python=python, command=[python, "start.py"], env={"HOME": str(kit.parent)}
+    ) as lab:
         lab.open()
         assert lab.path() == "notebooks/00-start.ipynb"
         lab.page.locator(f'a[href*="{NOTEBOOK}"]').first.click()
@@ -70,7 +72,7 @@ def test_work_done_in_the_kit_gets_the_right_marks_from_both_graders(tmp_path):
     work_in_the_browser(tmp_path / "kit", python, solutions)
 
     (ours.submitted / "ada/entropy").mkdir(parents=True)
-    shutil.copy(tmp_path / "kit" / NOTEBOOK, ours.submitted / "ada/entropy")
+    shutil.copy(next(tmp_path.glob(f"course-en-*/{NOTEBOOK}")), ours.submitted / "ada/entropy")
     stock = Course(shutil.copytree(ours.root, tmp_path / "stock"))
     (stock.root / "nbgrader_config.py").write_text("")
     run(COURSE, "grade", "entropy", cwd=ours.root)

@@ -24,6 +24,7 @@ from courses import (
     standings,
 )
 from environments import CHECKOUT
+from student import committed_course
 
 from course_lib.authoring.kit_zip import write_kit
 from course_lib.demo.students import Simulator
@@ -355,7 +356,7 @@ def test_a_typed_line_that_python_cannot_read_costs_only_its_own_share(graded):
 
 @pytest.mark.parametrize("name", Course(CHECKOUT).assignments())
 def test_a_kit_without_the_other_assignments_is_not_taken_for_an_edit(name, tmp_path):
-    write_kit(Course(CHECKOUT), [name], tmp_path / "kit.zip")
+    write_kit(committed_course(tmp_path / "course"), [name], tmp_path / "kit.zip")
     path = f"release/{name}/{name}.ipynb"
     cells = json.loads(zipfile.Path(tmp_path / "kit.zip", f"kit/{path}").read_bytes())["cells"]
     skeleton = Skeleton.of(name, nbformat.read(CHECKOUT / path, 4), {})

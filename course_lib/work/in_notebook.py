@@ -1,0 +1,75 @@
+"""What the cells that a release adds to a notebook call."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from course_lib.files import content_of, files_in, write_whole
+from course_lib.kit.cards import Card
+from course_lib.kit.history import is_autograding
+from course_lib.kit.i18n import _
+from course_lib.kit.place import FOLDER_VARIABLE, assignment_folder
+from course_lib.kit.selfcheck import display
+from course_lib.work.here import Running
+from course_lib.work.journal import Journal
+from course_lib.work.last_check import last_card
+from course_lib.work.manifest import COMMON, Manifest
+from course_lib.work.refilling import watch_recaps
+from course_lib.work.shelf import Shelf
+from course_lib.work.start_page import Term
+from course_lib.work.surveyor import Surveyor
+
+_TERM_SECONDS = 60
+
+
+def open_notebook(name: str, kit: Path | None = None) -> bool:
+    """Let this notebook find its files, in `kit` if they are not beside it. Does it have them?"""
+    folder = (kit / name).parent if kit else Path.cwd()
+    if kit == Path.cwd():  # some editors start in the folder that they were opened on
+        os.chdir(folder)
+    elif kit and folder != Path.cwd():
+        os.environ[FOLDER_VARIABLE] = str(folder)
+        _copy_data(name, kit)
+    watch_recaps()
+    return not name.startswith("release/") or assignment_folder() is not None
+
+
+def _copy_data(name: str, kit: Path) -> None:
+    """Code names them from the notebook's folder. A file of that name is set aside, not lost."""
+    folder, is_lesson = (kit / name).parent, name in Manifest.of(kit).parcels[COMMON].notebooks
+    for file, path in files_in(folder).items():
+        is_data = path.suffix != ".ipynb" if is_lesson else file.startswith("data/")
+        if is_data and (there := content_of(target := Path(file))) != path.read_bytes():
+            if there is not None and not Path(f"{file}.bak").exists():
+                shutil.copy(target, f"{file}.bak")
+            write_whole(target, path.read_bytes())
+
+
+def check_notebook() -> None:
+    """Say what is unanswered, unreadable or not saved yet, and which file to hand in."""
+    if is_autograding():
+        return
+    try:
+        display(last_card(Running(sys._getframe(1).f_globals)))
+    except KeyboardInterrupt:
+        display(
+            Card(
+                "waiting",
+                _("Interrupted. Run this cell again when you are ready."),
+                [],
+                "interrupted",
+            )
+        )
+
+
+def show_term() -> None:
+    """Show each lesson and assignment, with what is left to do in the saved files."""
+    import IPython.display
+
+    here = Running(sys._getframe(1).f_globals)
+    if here.manifest:
+        surveyor = Surveyor(here.root, _TERM_SECONDS)
+        term = Term(Shelf(here.root, here.manifest), surveyor, Journal.of(here.root).news)
+        IPython.display.display(term.bundle(), raw=True)
+        surveyor.remember()
