@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -78,7 +79,7 @@ def all_or_nothing() -> Iterator[Put]:
             return
         for folder in reversed([folder for folder in path.parents if not folder.exists()]):
             folder.mkdir()
-            undo.callback(folder.rmdir)
+            undo.callback(shutil.rmtree, folder)
         was = None if before is None else path.stat()
         _put(path, content)
         if was:

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import json
 import random
 import re
 
@@ -10,7 +9,7 @@ from environments import CHECKOUT
 
 from course_lib.notebook.cells import read, text_of
 from course_lib.notebook.markers import solved
-from course_lib.notebook.skeleton import Skeleton
+from course_lib.notebook.skeleton import Skeleton, is_added
 from course_lib.notebook.statements import statements
 
 
@@ -22,8 +21,8 @@ def right_notebook(name):
     """The skeleton of an assignment of ours, and the cells of a student who got all of it right."""
     released = read(CHECKOUT / "release" / name / f"{name}.ipynb")
     source = read(CHECKOUT / "source" / name / f"{name}.ipynb")
-    cells = json.loads(json.dumps(released["cells"]))
-    for cell, master in zip(cells, source["cells"], strict=True):
+    cells = [copy.deepcopy(cell) | {"source": text_of(cell)} for cell in released["cells"]]
+    for cell, master in zip((c for c in cells if not is_added(c)), source["cells"], strict=True):
         cell["source"] = solved(text_of(master)) if tags(cell).get("solution") else text_of(cell)
     return Skeleton.of(name, released, {}), cells
 

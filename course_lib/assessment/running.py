@@ -173,7 +173,7 @@ class NotebookRun:
     def _mark(self, run: Pass, wanted: list[str], manner: Manner) -> None:
         lent: set[Part] = set()
         for cell, entry in enumerate(self.work.entries):
-            if manner == "lenient" and is_scratch(entry) and not entry.skipped:
+            if manner == "lenient" and is_scratch(entry) and not self._is_left_out(entry):
                 run.own(entry.source, scratch=True, spare=self.plan.fixed)
                 lent.update(Part(cell, n, s) for n, s in enumerate(statements(entry.source)))
             if entry.slot and entry.slot.exercise in wanted:
@@ -294,7 +294,8 @@ class NotebookRun:
                 entry.outputs = run.given(entry, entry.source)
 
     def _is_left_out(self, entry: Entry) -> bool:
-        return entry.skipped or bool(self.tries.exercises and SELF_CHECK.fullmatch(entry.source))
+        is_check = self.tries.exercises and SELF_CHECK.fullmatch(entry.source)
+        return entry.skipped or bool(is_check) or entry.source in self.work.skeleton.added
 
 
 def errors_of(entry: Entry) -> list[Output]:

@@ -59,9 +59,7 @@ def definition_faults(source: Source, frozen: Frozen, public: Frozen) -> Iterato
             for call in re.findall(r"(?m)^check\((.*)\)", slot.released):
                 for name in set(re.findall(r"\w+", call)) - frozen.keys():
                     yield f"{source.place(slot)}: {file} does not define {name}"
-    recaps = {
-        name for slot in source.slots if slot.is_recap for name in slot.functions
-    }
+    recaps = {name for slot in source.slots if slot.is_recap for name in slot.functions}
     for name, exercise in frozen.items():
         if name in recaps and not scored[name]:
             continue

@@ -33,7 +33,7 @@ _PACE, _SEARCH_SECONDS = 0.5, 0.7  # no mark rests on this search, so the clock 
 def check(*exercises: object) -> None:
     """Try your answers on the public cases, as in `check("mse")`, and show how they fare."""
     names = sys._getframe(1).f_globals
-    with _interruptible(names):
+    with interruptible(names):
         if (frozen := _public()) is None:
             return
         for exercise in exercises:
@@ -45,7 +45,7 @@ def ready(*needed: str) -> bool:
     """Can an experiment that uses these functions and variables run? If not, say why."""
     caller = sys._getframe(1)
     names, line = caller.f_globals, caller.f_lineno * caller.f_code.co_name.startswith("<")
-    with _interruptible(names):
+    with interruptible(names):
         if (frozen := _public()) is None:
             return False
         decision = Readiness([*map(_name_of, needed)], names, frozen, line).decide()
@@ -78,7 +78,7 @@ def _name_of(given: object) -> str:
 
 
 @contextmanager
-def _interruptible(names: Names) -> Iterator[None]:
+def interruptible(names: Names) -> Iterator[None]:
     before = dict(names)
     try:
         yield

@@ -159,6 +159,11 @@ class Skeleton:
         return cls(name, slots, notebook["metadata"])
 
     @cached_property
+    def added(self) -> set[str]:
+        """The code that the release added, which a student may also have copied."""
+        return {slot.released for slot in self.slots if is_added(slot.cell)}
+
+    @cached_property
     def sections(self) -> dict[int, range]:
         """By answer: its slots, from its question down to its checks and tests."""
         slots, sections, first = self.slots, {}, None

@@ -11,7 +11,7 @@ from course_lib.kit.inspection import Names
 from course_lib.kit.place import FOLDER_VARIABLE, assignment_folder, notebook_file
 from course_lib.notebook.cells import Cell, Notebook, read
 from course_lib.notebook.skeleton import Skeleton, Slot
-from course_lib.work.manifest import TOOLBOX_ROOT, Manifest, first_fingerprints
+from course_lib.work.manifest import Manifest, first_fingerprints
 from course_lib.work.shelf import Shelf
 from course_lib.work.workbook import Workbook, file_of, known_to
 
@@ -31,10 +31,9 @@ class Running:
 
     @cached_property
     def manifest(self) -> Manifest | None:
-        """An instructor's course has none."""
-        for root in (self.root, TOOLBOX_ROOT):
-            with suppress(OSError, ValueError):
-                return Manifest.of(root)
+        """There is none in an instructor's course, nor around what nbgrader's exchange fetches."""
+        with suppress(OSError, ValueError):
+            return Manifest.of(self.root)
         return None
 
     @cached_property

@@ -6,11 +6,9 @@ import sys
 from pathlib import Path
 
 from course_lib.files import content_of, files_in, write_whole
-from course_lib.kit.cards import Card
 from course_lib.kit.history import is_autograding
-from course_lib.kit.i18n import _
 from course_lib.kit.place import FOLDER_VARIABLE, assignment_folder
-from course_lib.kit.selfcheck import display
+from course_lib.kit.selfcheck import display, interruptible
 from course_lib.work.here import Running
 from course_lib.work.journal import Journal
 from course_lib.work.last_check import last_card
@@ -48,19 +46,9 @@ def _copy_data(name: str, kit: Path) -> None:
 
 def check_notebook() -> None:
     """Say what is unanswered, unreadable or not saved yet, and which file to hand in."""
-    if is_autograding():
-        return
-    try:
-        display(last_card(Running(sys._getframe(1).f_globals)))
-    except KeyboardInterrupt:
-        display(
-            Card(
-                "waiting",
-                _("Interrupted. Run this cell again when you are ready."),
-                [],
-                "interrupted",
-            )
-        )
+    if not is_autograding():
+        with interruptible(names := sys._getframe(1).f_globals):
+            display(last_card(Running(names)))
 
 
 def show_term() -> None:

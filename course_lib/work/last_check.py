@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from course_lib.kit.cards import Card
+from course_lib.kit.cards import Block, Card, Labelled
 from course_lib.kit.history import CellRun
 from course_lib.kit.i18n import _
 from course_lib.notebook.cells import read, text_of
@@ -46,7 +46,7 @@ class _Report:
         unseen = set() if self.here.path else {slot.id for slot in slots if slot.is_written}
         faults = [*self._faults([a for a in self.answers if a.name not in unsaved | unseen])]
         if runs:
-            names = [one.long_label for one in self.answers if one.name in unsaved]
+            names = [one.label for one in self.answers if one.name in unsaved]
             text = _("Not saved yet: {names}. Save with Ctrl + S, then run this cell again.")
             faults.insert(0, text.format(names=", ".join(names) or _("your last changes")))
         notes = [*self._notes([one for one in self.answers if one.name in unseen])]
@@ -64,15 +64,15 @@ class _Report:
         since = path.stat().st_mtime
         return [run for run in last if run.time > since and run.source.strip() not in saved]
 
-    def _faults(self, answers: list[Answer]) -> Iterator[str]:
+    def _faults(self, answers: list[Answer]) -> Iterator[Block]:
         for stage, text in stage_lines().items():
-            if names := [one.long_label for one in answers if one.stage is stage]:
-                yield text.format(names=", ".join(names))
+            if rows := [_row(one) for one in answers if one.stage is stage]:
+                yield from (text.format(names="").rstrip(". "), rows)
 
     def _notes(self, unseen: list[Answer]) -> Iterator[str]:
         if unseen:
             text = _("This editor does not show its file, so look at these yourself: {names}.")
-            yield text.format(names=", ".join(one.long_label for one in unseen))
+            yield text.format(names=", ".join(one.label for one in unseen))
         if not (path := self.here.path):
             yield _("Then download this notebook as an `.ipynb` file, and hand that in.")
             return
@@ -82,7 +82,17 @@ class _Report:
             "This is the file as it was saved at {time}. Save once more, so that it holds "
             "your plots, and hand in `{file}`."
         )
-        yield text.format(time=_when(path), file=path.resolve())
+        yield text.format(time=_when(path), file=_short(path.resolve()))
+
+
+def _row(answer: Answer) -> Labelled:
+    names = answer.items or [answer.name] * bool(answer.title)
+    return Labelled(answer.title or answer.label, ", ".join(names))
+
+
+def _short(path: Path) -> Path:
+    """The card is saved in the notebook, whose marker need not see the student's login."""
+    return path.relative_to(home) if path.is_relative_to(home := Path.home().resolve()) else path
 
 
 def _is_of(run: CellRun, slot: Slot) -> bool:

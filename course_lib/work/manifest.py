@@ -14,7 +14,6 @@ from course_lib.notebook.pieces import words
 
 FORMAT = 1
 MANIFEST = "course_lib/work/manifest.json"
-TOOLBOX_ROOT = Path(__file__).parents[2]  # of the kit or the work folder that this code is in
 COMMON = ""  # the parcel of all that is no assignment's: the toolbox and the lessons
 STAMP = "course_release"  # in a notebook's metadata: the digest of the release that it is on
 STATE = ".course"  # the folder that tells a work folder from a kit

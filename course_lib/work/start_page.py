@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from html import escape
 from urllib.parse import quote
@@ -21,6 +21,7 @@ from course_lib.work.survey import Answer, Stage, stage_lines
 from course_lib.work.surveyor import Surveyor
 
 TERM_CELL = "your-term"
+_NEW_FOR = timedelta(days=6)
 _MOST = 6  # names in a list
 _CELL = 'style="text-align:left;vertical-align:top;font-size:14px;line-height:1.5;padding:6px 10px"'
 
@@ -113,8 +114,9 @@ class Term:
         body = "".join(f"<tr>{row}</tr>" for row in rows[1:])
         table = f'<table style="table-layout:auto;margin-left:0"><thead><tr>{rows[0]}</tr></thead>'
         return (
-            f'<div class="course-term"><h2>{escape(_("Your term"))}</h2><p>{prose(self._intro)}</p>'
-            f"{table}<tbody>{body}</tbody></table>{self._news_html()}</div>"
+            f'<div class="course-term">{self._news_html()}'
+            f"<h2>{escape(_('Your term'))}</h2><p>{prose(self._intro)}</p>"
+            f"{table}<tbody>{body}</tbody></table></div>"
         )
 
     @property
@@ -126,13 +128,15 @@ class Term:
         return text.format(folder=self.shelf.root)
 
     def _news_html(self) -> str:
+        since = (date.today() - _NEW_FOR).isoformat()
+        recent = [one for one in self.news if one.day >= since]
         items = (
             f"<li>{escape(one.day)} · {prose(one.text)}<ul>"
             + "".join(f"<li>{prose(detail)}</li>" for detail in one.details)
             + "</ul></li>"
-            for one in self.news
+            for one in recent
         )
-        return f"<h3>{escape(_('What changed'))}</h3><ul>{''.join(items)}</ul>" * bool(self.news)
+        return f"<h2>{escape(_('What changed'))}</h2><ul>{''.join(items)}</ul>" * bool(recent)
 
     def _text(self) -> str:
         lines = [self._intro]

@@ -39,13 +39,9 @@ class Answer:
 
     @property
     def label(self) -> str:
-        """`mse`, or Question 3."""
-        return re.split(r"\s*:", self.title)[0] or f"`{self.name}`"
-
-    @property
-    def long_label(self) -> str:
-        names = ", ".join(f"`{name}`" for name in self.items or [self.name])
-        return f"{self.label} ({names})" if self.title else names
+        """`mse`, Question 3, or the whole title of a question that has no number."""
+        start = re.split(r"\s*:", self.title)[0]
+        return start if re.search(r"\d", start) else self.title or f"`{self.name}`"
 
 
 def stage_lines() -> dict[Stage, str]:

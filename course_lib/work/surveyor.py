@@ -15,7 +15,7 @@ from course_lib.kit.cases import PUBLIC_FILE
 from course_lib.kit.i18n import language, speaking
 from course_lib.kit.place import FOLDER_VARIABLE
 from course_lib.notebook.cells import text_of
-from course_lib.work.manifest import STATE, TOOLBOX_ROOT, digest_of
+from course_lib.work.manifest import STATE, digest_of
 from course_lib.work.survey import Answer, Stage, survey
 from course_lib.work.workbook import Workbook
 
@@ -27,7 +27,7 @@ class Surveyor:
     """It spends at most so many seconds in all."""
 
     def __init__(self, root: Path, seconds: float) -> None:
-        self.path, self.seconds = root / STATE / "surveys.json", seconds
+        self.root, self.path, self.seconds = root, root / STATE / "surveys.json", seconds
         self.known: dict[str, list[dict]] = {}
         with suppress(OSError, ValueError, TypeError):
             self.known = dict(json.loads(self.path.read_bytes()))
@@ -48,7 +48,7 @@ class Surveyor:
             key: [book.notebook, book.release, sorted(book.given), str(book.folder.resolve())]
             for key, book in books.items()
         }
-        command = [sys.executable, "-c", _START, str(TOOLBOX_ROOT), language()]
+        command = [sys.executable, "-c", _START, str(self.root), language()]
         start, sent = time.monotonic(), json.dumps(jobs).encode()
         try:
             said = subprocess.run(command, input=sent, capture_output=True, timeout=self.seconds)
