@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from course_lib.assessment.records import Place
@@ -48,6 +49,14 @@ class Assignment:
         graded = [question.place for question in self.questions]
         below = cells[cells.index(place) :] if place in cells else []
         return next((cell for cell in below + graded[-1:] if cell in graded), None)
+
+    @cached_property
+    def boxes(self) -> dict[Place, Place]:
+        """For each question, the answer cell whose comment in the formgrader goes with it."""
+        slots = ((one.name, slot) for one in self.skeletons for slot in one.slots)
+        cells = [(name, s.id) for name, s in slots if s.is_answer or s.tags.get("task")]
+        found = {graded: cell for cell in cells if (graded := self.graded_with(cell))}
+        return found | {cell: cell for cell in cells if cell in found}
 
     def basis(self, limits: Limits, language: str) -> str:
         """While this stays the same, a hand-in need not be assessed again."""

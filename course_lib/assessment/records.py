@@ -12,6 +12,7 @@ from course_lib.notebook.sanitise import inert_attachments
 
 Place = tuple[str, str]  # a notebook's name, and the grade_id of one of its cells
 GRADER, FORMGRADER, NBGRADER = "grader", "formgrader", "nbgrader"
+INSTRUCTOR = "instructor"  # on the marking page; an assistant's marks bear their name
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,25 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Criterion:
+    """An item of a rubric."""
+
+    id: str
+    points: float  # 0 for a remark, and less for a fault
+    comment: str  # Markdown, which the student reads
+    is_given: bool = False  # in a mark: this answer has it
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A mark that does not count, as another disagrees with it."""
+
+    by: str
+    points: float | None
+    comments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Evidence:
     """The grounds for a mark."""
 
@@ -52,6 +72,12 @@ class Evidence:
     finding: Finding | None = None
     heading: str = ""  # its diagnosis in English, equal for those that have the same
     rule: str = ""  # which one gave a function its share, in English
+    # Of a mark by hand:
+    criteria: tuple[Criterion, ...] = ()  # the rubric that it was marked with
+    is_sum: bool = False  # its points are those of the criteria that it has
+    comment: str = ""
+    is_held: bool = False  # a marker has flagged it, or two disagree: it has no mark
+    opinions: tuple[Opinion, ...] = ()
 
 
 @dataclass(frozen=True)

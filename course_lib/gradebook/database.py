@@ -14,7 +14,7 @@ import msgspec
 
 from course_lib.folder import Course
 
-FORMAT = 2
+FORMAT = 3
 # A hand-in's `owner` is its folder in submitted/: a student's id, or a team's. Values that are
 # not searched are JSON. Nothing refers to nbgrader's ids, which its commands may change.
 TABLES = (
@@ -35,6 +35,12 @@ TABLES = (
         extra_credit FLOAT, PRIMARY KEY (assignment, owner, notebook, cell))""",
     """course_lib_penalty (assignment TEXT, owner TEXT, notebook TEXT, points FLOAT,
         PRIMARY KEY (assignment, owner, notebook))""",
+    """course_lib_rubric (assignment TEXT, notebook TEXT, cell TEXT, criteria TEXT,
+        PRIMARY KEY (assignment, notebook, cell))""",
+    """course_lib_seen (assignment TEXT, owner TEXT, flag TEXT,
+        PRIMARY KEY (assignment, owner, flag))""",
+    """course_lib_packed (assignment TEXT, owner TEXT, pack TEXT, marker TEXT, pile TEXT,
+        record TEXT, merged FLOAT, PRIMARY KEY (assignment, owner, pack, pile))""",
 )
 OWNED = [table.split()[0] for table in TABLES if "owner TEXT" in table]
 Value = str | float | None

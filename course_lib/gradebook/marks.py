@@ -28,6 +28,7 @@ class Ledger:
     extra_credit: dict[Place, float] = field(default_factory=dict)
     unconfirmed: set[Place] = field(default_factory=set)  # extra credit given to an earlier answer
     comments: dict[Place, str] = field(default_factory=dict)
+    boxes: dict[Place, Place] = field(default_factory=dict)  # by question: where its comment goes
     # What nbgrader or its formgrader wrote as bare numbers, and `adopt` has yet to store:
     bare: bool = False
     typed: list[Record] = field(default_factory=list)
@@ -63,6 +64,7 @@ def read_ledgers(
             continue
         ledgers[owner] = ledger = Ledger(assessment, by_hand[owner], bare=bare)
         ledger.comments = {p: row["manual_comment"] or "" for p, row in comments[owner].items()}
+        ledger.boxes = assignment.boxes
         for shown in assessment.records:
             if row := rows.get(shown.place):
                 ledger.extra_credit[shown.place] = row["extra_credit"] or 0.0

@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import unquote
@@ -110,11 +110,13 @@ def _bring_up(book: Gradebook, path: Path) -> None:
         return
     if found == 0:
         _make_nbgraders_tables(path)
-    with format_1.backed_up(book), book.transaction():
-        for table in TABLES:
-            book.sql(f"CREATE TABLE {table}")
+    with format_1.backed_up(book) if found < 2 else nullcontext(), book.transaction():
+        for table in TABLES:  # format 3 only added some
+            book.sql(f"CREATE TABLE IF NOT EXISTS {table}")
+        book.sql("DELETE FROM course_lib_format")
         book.insert("course_lib_format", number=FORMAT, needs=FIRST_READER)
-        format_1.migrate(book)
+        if found < 2:
+            format_1.migrate(book)
 
 
 def _make_nbgraders_tables(path: Path) -> None:

@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from course_lib.assessment.assignment import Assignment, Question
 from course_lib.assessment.choosing import hand_in_digest
-from course_lib.assessment.records import Evidence, Place, Record
+from course_lib.assessment.records import Criterion, Evidence, Place, Record
 from course_lib.gradebook.closing import is_closed
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.hand_ins import (
@@ -69,6 +69,13 @@ class Mark:
     earlier: Record | None = None  # a mark by hand that is of another answer or another maximum
     comment: str = ""
     evidence: Evidence = Evidence()
+    automatic: Record | None = None
+    hand: Record | None = None  # the latest by hand, if it is of this answer; it may have no points
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        """The rubric behind the mark that counts, with the items that this answer has."""
+        return self.hand.evidence.criteria if self.hand and self.by_hand else ()
 
 
 @dataclass(frozen=True)
@@ -201,15 +208,19 @@ def _derive(
     flags = assessment.flags
     if assessment.refusal:
         return replace(work, status=Status.NOT_GRADED, reason=assessment.refusal, flags=flags)
-    records, comments = {r.place: r for r in assessment.records}, _comments(assignment, ledger)
-    marks = [
-        _mark(q, records.get(q.place), ledger, comments[q.place]) for q in assignment.questions
-    ]
+    marks = marks_in(ledger, assignment)
     worst = max((mark.status for mark in marks), key=list(Status).index, default=Status.GRADED)
     reason = CORRECTED if worst is Status.OUT_OF_DATE else None
     return replace(
         work, status=worst, reason=reason, marks=(*marks,), repairs=assessment.repairs, flags=flags
     )
+
+
+def marks_in(ledger: Ledger, assignment: Assignment) -> list[Mark]:
+    """Of the answers that were last assessed, whatever has been handed in since."""
+    records = {record.place: record for record in ledger.assessment.records}
+    comments = _comments(assignment, ledger)
+    return [_mark(q, records.get(q.place), ledger, comments[q.place]) for q in assignment.questions]
 
 
 def _mark(question: Question, automatic: Record | None, ledger: Ledger, comment: str) -> Mark:
@@ -220,14 +231,18 @@ def _mark(question: Question, automatic: Record | None, ledger: Ledger, comment:
     if hand and hand.points is not None:
         by_hand = hand.is_of(automatic) and 0 <= hand.points <= hand.maximum
         points, earlier = (hand.points, None) if by_hand else (None, hand)
-    if question.place in ledger.unconfirmed and not by_hand:
+    hand = hand if hand and hand.is_of(automatic) and not earlier else None
+    if (question.place in ledger.unconfirmed and not by_hand) or (hand and hand.evidence.is_held):
         points = None
+    comment = comment or (hand.evidence.comment if hand and hand.place not in ledger.boxes else "")
     status = Status.AWAITING if points is None else Status.GRADED
     if (automatic.question, automatic.maximum) != (question.digest, question.maximum):
         status = Status.OUT_OF_DATE
     if points is not None:
         points += ledger.extra_credit.get(question.place, 0.0)
-    return Mark(question, status, points, by_hand, earlier, comment, automatic.evidence)
+    return Mark(
+        question, status, points, by_hand, earlier, comment, automatic.evidence, automatic, hand
+    )
 
 
 def _comments(assignment: Assignment, ledger: Ledger) -> dict[Place, str]:
