@@ -98,6 +98,10 @@ class Record:
         supports = {self.support, other.support} - {None}
         return (self.answer, self.maximum) == (other.answer, other.maximum) and len(supports) < 2
 
+    def holds(self, answer: Record) -> bool:
+        """Is it a mark that this answer can have?"""
+        return self.points is not None and self.is_of(answer) and 0 <= self.points <= self.maximum
+
 
 @dataclass(frozen=True)
 class Assessment:

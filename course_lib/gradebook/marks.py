@@ -14,6 +14,8 @@ from course_lib.gradebook.hand_ins import hand_in_of
 from course_lib.gradebook.submissions import NOTEBOOKS
 from course_lib.notebook.notes import Note
 
+_EVIDENCE = msgspec.json.Decoder(Evidence)
+
 
 def _of(owner: str | None) -> str:
     return f"WHERE assignment = ?1 AND {'owner = ?2' if owner else '?2 IS NULL'}"
@@ -108,15 +110,25 @@ def _read_records(book: Gradebook, assignment: str, only: str | None) -> tuple[R
     """The automatic ones, and the latest by hand."""
     automatic: Records = defaultdict(dict)
     by_hand: Records = defaultdict(dict)
-    read = msgspec.json.Decoder(Evidence).decode
     for row in book.sql(
         f"SELECT * FROM course_lib_record {_of(only)} ORDER BY number", assignment, only
     ):
-        place = row["notebook"], row["cell"]
-        given = place, row["answer"], row["question"], row["maximum"], row["points"]
-        record = Record(*given, row["given_by"], read(row["evidence"]), row["support"])
-        (automatic if row["automatic"] else by_hand)[row["owner"]][place] = record
+        record = _record(row)
+        (automatic if row["automatic"] else by_hand)[row["owner"]][record.place] = record
     return automatic, by_hand
+
+
+def history(book: Gradebook, assignment: str, owner: str, place: Place) -> list[Record]:
+    """All the marks by hand that one question of a hand-in has had, in order."""
+    where = f"{_of(owner)} AND (notebook, cell) = (?3, ?4) AND NOT automatic ORDER BY number"
+    rows = book.sql(f"SELECT * FROM course_lib_record {where}", assignment, owner, *place)
+    return [*map(_record, rows)]
+
+
+def _record(row: sqlite3.Row) -> Record:
+    place = row["notebook"], row["cell"]
+    given = place, row["answer"], row["question"], row["maximum"], row["points"]
+    return Record(*given, row["given_by"], _EVIDENCE.decode(row["evidence"]), row["support"])
 
 
 def _assessment(row: sqlite3.Row, records: dict[Place, Record]) -> Assessment:

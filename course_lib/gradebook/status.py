@@ -229,7 +229,7 @@ def _mark(question: Question, automatic: Record | None, ledger: Ledger, comment:
     hand, points, earlier = ledger.by_hand.get(question.place), automatic.points, None
     by_hand = bool(hand and hand.points is not None)
     if hand and hand.points is not None:
-        by_hand = hand.is_of(automatic) and 0 <= hand.points <= hand.maximum
+        by_hand = hand.holds(automatic)
         points, earlier = (hand.points, None) if by_hand else (None, hand)
     hand = hand if hand and hand.is_of(automatic) and not earlier else None
     if (question.place in ledger.unconfirmed and not by_hand) or (hand and hand.evidence.is_held):
