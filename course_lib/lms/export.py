@@ -14,8 +14,9 @@ from course_lib.gradebook.releases import released
 from course_lib.gradebook.seats import Seat, read_seats
 from course_lib.gradebook.status import Standing, standings
 from course_lib.lms import moodle, plain
+from course_lib.lms.comments import MoodleComments
 from course_lib.lms.exported import Exported
-from course_lib.lms.filling import fill
+from course_lib.lms.filling import fill, fill_comments
 from course_lib.lms.learn import learn
 from course_lib.lms.roster import CANVAS
 from course_lib.lms.systems import read_groups, read_worksheet
@@ -57,7 +58,8 @@ def export(
             found, seats = standings(book, assignment), read_seats(book, name)
             students = [standing for standing in found.values() if not standing.is_team]
             if sheet and learned and not as_json:
-                written, lines = _into_sheet(sheet, learned.rows, found, provisional)
+                comments = MoodleComments(assignment, course.language)
+                written, lines = _into_sheet(sheet, learned.rows, found, provisional, comments)
                 content, where = (
                     sheet.to_bytes(),
                     f" (column '{sheet.column}' of {sheet.lms}'s sheet)",
@@ -83,10 +85,15 @@ def export(
 
 
 def _into_sheet(
-    sheet: Worksheet, rows: Mapping[str, Row], found: Mapping[str, Standing], provisional: bool
+    sheet: Worksheet,
+    rows: Mapping[str, Row],
+    found: Mapping[str, Standing],
+    provisional: bool,
+    comments: MoodleComments,
 ) -> tuple[list[Standing], list[str]]:
     seated = {row: found[id] for id, row in rows.items() if id in found}
     written, lines = fill(sheet, seated, provisional)
+    lines += fill_comments(sheet, written, comments)
     lines += listing(
         "Handed in, but NOT FOUND in the sheet. Collect with this worksheet, or name the "
         "student with course join; or they were not told from a namesake",
@@ -101,7 +108,7 @@ def _into_sheet(
         "individually' in Canvas, or it gives one mark to the whole group",
         [id for id, one in found.items() if one.uneven and sheet.lms == CANVAS],
     )
-    return written, lines + sheet.advice()
+    return [*written.values()], lines + sheet.advice()
 
 
 def _unsettled(name: str, students: list[Standing], written: list[Standing]) -> list[str]:

@@ -1,12 +1,13 @@
-"""The mark that each line of the LMS's sheet gets."""
+"""The mark and the comment that each line of the LMS's sheet gets."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
 from course_lib.folder import CourseError
 from course_lib.gradebook.status import Standing, Status
+from course_lib.lms.comments import MoodleComments, was_edited
 from course_lib.lms.worksheet import Row, Worksheet, number
-from course_lib.wording import listing, points
+from course_lib.wording import count, listing, points
 
 
 def leaving(standing: Standing, provisional: bool) -> float | None:
@@ -16,10 +17,10 @@ def leaving(standing: Standing, provisional: bool) -> float | None:
 
 def fill(
     sheet: Worksheet, standings: Mapping[Row, Standing], provisional: bool
-) -> tuple[list[Standing], list[str]]:
+) -> tuple[dict[Row, Standing], list[str]]:
     """Gives those whose mark was written, and what the instructor should know."""
     said: dict[str, list[str]] = defaultdict(list)
-    scales, written = set(), []
+    scales, written = set(), {}
     for row in sheet.rows:
         standing, before = standings.get(row), sheet.mark(row)
         total = leaving(standing, provisional) if standing else None
@@ -47,7 +48,7 @@ def fill(
                 said["Cut to the maximum, or Moodle would skip it"].append(f"{row}: {points(mark)}")
                 mark = maximum
             sheet.set_mark(row, mark)
-            written.append(standing)
+            written[row] = standing
             if before and number(before) != mark:
                 said["The sheet had another mark"].append(f"{row}: {before}, now {sheet.mark(row)}")
             if row.locked:
@@ -56,3 +57,23 @@ def fill(
         *map(str, sheet.disarm_names())
     ]
     return written, sorted(scales) + [line for item in said.items() for line in listing(*item)]
+
+
+def fill_comments(
+    sheet: Worksheet, written: Mapping[Row, Standing], comments: MoodleComments
+) -> list[str]:
+    """Beside the marks that were written. Moodle would take a comment even where it skips one."""
+    changed, edited = 0, []
+    for row, standing in written.items():
+        if (before := sheet.comment(row)) is None or row.locked:
+            continue
+        if (cell := comments.cell(before, standing)) != before:
+            sheet.set_comment(row, cell)
+            changed += 1
+        edited += [str(row)] * was_edited(cell)
+    wrote = (
+        f"Wrote {count(changed, 'comment')}. The upload replaces any that was typed in Moodle "
+        "after this worksheet was downloaded."
+    )
+    title = "An exported comment was edited in Moodle, so it was kept. Check that it still holds"
+    return [wrote] * bool(changed) + listing(title, edited)

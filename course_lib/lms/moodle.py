@@ -112,6 +112,7 @@ def feedback_folder(receipt: Receipt, seat: Seat | None) -> str:
 class MoodleSheet(Worksheet):
     lms, titles, needed = MOODLE, _TITLES, {"mark"}
     identifier = r"\D*(\d+)"
+    comment_titles = ("Feedback comments", "Feedback par commentaires")
     takes_extra_credit = False
     when_cleared = "which stays there until you remove it or send the new one"
 

@@ -106,6 +106,7 @@ class Worksheet(ABC):
     needed: ClassVar[set[str]]  # beside "number", any of the columns by which such a sheet is known
     identifier: ClassVar[str]  # a pattern whose group is the LMS's number for a student
     spared: ClassVar[Mapping[str, str]] = {}  # marks that are never replaced, and why
+    comment_titles: ClassVar[tuple[str, ...]] = ()  # of a column that students read, if it has one
     when_cleared: ClassVar[str]  # what the LMS does with its mark, on finding the cell empty
     takes_extra_credit: ClassVar[bool] = True
 
@@ -117,6 +118,9 @@ class Worksheet(ABC):
         self.saved = saved_at(path)
         self._table = self._read_table()
         self._header = self._table[0][1]
+        # Apart from the other columns, since a line may end before it.
+        wanted = set(map(_title, self.comment_titles))
+        self._comments = next((n for n, t in enumerate(self._header) if _title(t) in wanted), None)
         self.rows = self._read_rows()
         if not self.rows:
             raise CourseError(f"{path} lists no student.")
@@ -221,6 +225,15 @@ class Worksheet(ABC):
 
     def clear_mark(self, row: Row) -> None:
         row.cells[self._columns["mark"]] = ""
+
+    def comment(self, row: Row) -> str | None:
+        """None where the sheet has no such column."""
+        return None if self._comments is None else "".join(row.cells[self._comments :][:1])
+
+    def set_comment(self, row: Row, cell: str) -> None:
+        assert self._comments is not None
+        row.cells += [""] * (self._comments + 1 - len(row.cells))
+        row.cells[self._comments] = cell
 
     def disarm_names(self) -> list[Row]:
         """Keep as text the names that a spreadsheet would run. Neither LMS matches on names."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from course_lib.gradebook.people import Person
 from course_lib.gradebook.status import Standing
 from course_lib.reports import patterns
-from course_lib.reports.patterns import Group, ItemTally
+from course_lib.reports.patterns import Group, ItemTally, RubricTally
 from course_lib.reports.phrases import lateness
 from course_lib.reports.render import render
 
@@ -18,7 +18,7 @@ def class_page(assignment: str, standings: list[Standing]) -> str:
     graded = [work for work in works if work.total is not None]
     totals = [work.total or 0.0 for work in graded]
     known, unknown = patterns.mistakes(graded)
-    items = patterns.quiz_items(graded)
+    items, rubrics = patterns.quiz_items(graded), patterns.rubrics(graded)
     return render(
         "assignment.html",
         assignment=assignment,
@@ -35,7 +35,8 @@ def class_page(assignment: str, standings: list[Standing]) -> str:
         successes=patterns.successes(graded),
         outcomes=patterns.OUTCOMES,
         items=items,
-        agenda=_agenda(known, unknown, items),
+        rubrics=rubrics,
+        agenda=_agenda(known, unknown, items, rubrics),
         attention=_attention(standings),
     )
 
@@ -46,10 +47,13 @@ class _Topic(NamedTuple):
     title: str
     detail: str
     anchor: str
+    is_markdown: bool = False  # its detail
 
 
-def _agenda(known: list[Group], unknown: list[Group], items: list[ItemTally]) -> list[_Topic]:
-    """The three commonest faults in code and the two most missed quiz items, commonest first."""
+def _agenda(
+    known: list[Group], unknown: list[Group], items: list[ItemTally], rubrics: list[RubricTally]
+) -> list[_Topic]:
+    """The commonest faults: three in code, two in quizzes and one in writing; commonest first."""
     in_code = [
         _Topic(len(group.students), group.exercise, group.title, group.hint, f"mistake-{rank}")
         for rank, group in enumerate(known, 1)
@@ -62,11 +66,17 @@ def _agenda(known: list[Group], unknown: list[Group], items: list[ItemTally]) ->
         for i in items
         if i.wrong
     ]
+    in_writing = [
+        _Topic(i.missed, one.name, "missing from answers", i.criterion.comment, f"rubric-{n}", True)
+        for n, one in enumerate(rubrics, 1)
+        for i in one.items
+        if i.missed
+    ]
 
     def commonest(topics: list[_Topic]) -> list[_Topic]:
         return sorted(topics, key=lambda topic: -topic.students)
 
-    return commonest(commonest(in_code)[:3] + commonest(in_quizzes)[:2])
+    return commonest(commonest(in_code)[:3] + commonest(in_quizzes)[:2] + commonest(in_writing)[:1])
 
 
 def _attention(standings: list[Standing]) -> dict[str, list[tuple[Person, str]]]:

@@ -13,6 +13,7 @@ from course_lib.gradebook.autograded import lay_out_for_exchange, shown
 from course_lib.gradebook.status import CORRECTED, NOT_YET, REPLACED, Standing
 from course_lib.notebook.attachments import picture_names
 from course_lib.notebook.repair import TWICE
+from course_lib.reports.reasons import reasons_for
 from course_lib.reports.render import render
 
 # A heading, less the points that end it.
@@ -29,21 +30,26 @@ class Prompt:
     has_cell: bool = False  # a task has none
 
 
+def prompts_of(assignment: Assignment) -> dict[Place, Prompt]:
+    prompts = {}
+    for skeleton in assignment.skeletons:
+        heading, text, prompt = "", "", Prompt()
+        for slot in skeleton.slots:
+            if not slot.is_code and not slot.is_answer:
+                *above, text = _HEADING.split(slot.released)
+                heading = above[-1] if above else heading
+            if slot.is_answer or slot.tags.get("task"):
+                prompt = Prompt(heading, text, slot.is_code, slot.is_answer)
+            prompts[skeleton.name, slot.id] = prompt
+    return prompts
+
+
 class FeedbackPages:
     """Those of one assignment."""
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self.course, self.name = course, assignment.name
-        self.prompts: dict[Place, Prompt] = {}
-        for skeleton in assignment.skeletons:
-            heading, text, prompt = "", "", Prompt()
-            for slot in skeleton.slots:
-                if not slot.is_code and not slot.is_answer:
-                    *above, text = _HEADING.split(slot.released)
-                    heading = above[-1] if above else heading
-                if slot.is_answer or slot.tags.get("task"):
-                    prompt = Prompt(heading, text, slot.is_code, slot.is_answer)
-                self.prompts[skeleton.name, slot.id] = prompt
+        self.prompts = prompts_of(assignment)
 
     def render(self, standing: Standing) -> str:
         return render(
@@ -52,6 +58,7 @@ class FeedbackPages:
             assignment=self.name,
             standing=standing,
             prompts=self.prompts,
+            reasons={mark.question.place: reasons_for(standing, mark) for mark in standing.marks},
             attachments=self._attachments(standing),
             is_queued=standing.reason in (NOT_YET, REPLACED, CORRECTED),
             repairs=[note for note in standing.repairs if note.message != TWICE],

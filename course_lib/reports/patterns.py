@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from course_lib.assessment.records import Evidence, Place, Reply
+from course_lib.assessment.records import Criterion, Evidence, Place, Reply
 from course_lib.gradebook.people import Person
 from course_lib.gradebook.status import Mark, Standing
+from course_lib.reports.reasons import lacking, rubric_of
 
 # Faults that are recognised in every exercise, with no definition.
 GENERAL = {
@@ -88,6 +89,25 @@ class ItemTally:
         return sum(n for (given, right), n in self.choices.items() if given and not right)
 
 
+@dataclass
+class CriterionTally:
+    """One item of a rubric, among the answers that were judged on it."""
+
+    criterion: Criterion
+    judged: int = 0
+    given: int = 0
+    missed: int = 0  # by answers that are short of full marks
+
+
+@dataclass
+class RubricTally:
+    """One question that was marked with a rubric."""
+
+    name: str
+    marked: int
+    items: list[CriterionTally]
+
+
 def mistakes(works: list[Standing]) -> tuple[list[Group], list[Group]]:
     """The recognised mistakes, then the other wrong answers by diagnosis; commonest first."""
     known: dict[tuple[str, str], Group] = {}
@@ -164,6 +184,28 @@ def quiz_items(works: list[Standing]) -> list[ItemTally]:
         choices = Counter((reply.given, reply.right) for reply in some)
         items.append(ItemTally(*key, some[0].expected, explanation, choices))
     return items
+
+
+def rubrics(works: list[Standing]) -> list[RubricTally]:
+    """In the notebook's order."""
+    marked: dict[Place, list[Mark]] = defaultdict(list)
+    for work in works:
+        for mark in work.marks:
+            marked[mark.question.place] += [mark] if rubric_of(mark) else []
+    return [RubricTally(m[0].question.name, len(m), _tallies(m)) for m in marked.values() if m]
+
+
+def _tallies(marks: list[Mark]) -> list[CriterionTally]:
+    """By their words, since two versions of a scheme may give one id to different items."""
+    found: dict[tuple[float, str], CriterionTally] = {}
+    for mark in marks:
+        lacks = lacking(mark)
+        for one in mark.criteria:
+            tally = found.setdefault((one.points, one.comment), CriterionTally(one))
+            tally.judged += 1
+            tally.given += one.is_given
+            tally.missed += one in lacks
+    return list(found.values())
 
 
 def spread(totals: list[float], maximum: float) -> tuple[float, list[int]]:
