@@ -115,6 +115,25 @@ def _grade(given: argparse.Namespace) -> None:
         _say(grade(course, assignment, given.jobs, given.force, not given.unconfined, _progress))
 
 
+def _mark(given: argparse.Namespace) -> None:
+    assignment = (course := Course.find()).assignment(given.assignment)
+    if bool(given.pack) != bool(given.out):
+        raise CourseError("--pack NAME... and --out DIR go together.")
+    if given.pack:
+        from course_lib.marking.packing import write_packs
+
+        _say(write_packs(course, assignment, given.pack, given.out))
+    elif given.merge:
+        from course_lib.marking.merging import merge
+
+        with course.lock():
+            _say(merge(course, assignment, given.merge))
+    else:
+        from course_lib.marking.server import serve
+
+        serve(course, assignment, given.port, not given.no_browser)
+
+
 def _export(given: argparse.Namespace) -> None:
     from course_lib.lms.export import export
 
@@ -201,6 +220,13 @@ def _parser() -> argparse.ArgumentParser:
         one.add_argument("assignments", metavar="A", nargs="*", help="default: all")
     collect = command(_collect, "collect", "bring a zip or a folder of hand-ins into submitted/")
     grade = command(_grade, "grade", "mark the hand-ins, and write each student's feedback")
+    mark = command(_mark, "mark", "mark written answers, and settle doubts, in the browser")
+    task = mark.add_mutually_exclusive_group()
+    task.add_argument("--pack", metavar="NAME", nargs="+", help="share the queue among assistants")
+    task.add_argument("--merge", metavar="FILE", nargs="+", type=Path, help="take their marks back")
+    mark.add_argument("--out", metavar="DIR", type=Path, help="where the packs go")
+    mark.add_argument("--port", metavar="N", type=_positive, help="default: the last, or any")
+    mark.add_argument("--no-browser", action="store_true", help="only print the page's address")
     export = command(_export, "export", "write the marks, plain or into the LMS's own sheet")
     extend = command(_extend, "extend", "give one student more time")
     close = command(_close, "close", "expect no more hand-ins, so that feedback may hold the keys")
@@ -208,7 +234,7 @@ def _parser() -> argparse.ArgumentParser:
     status = command(_status, "status", "show what is settled, what waits, and what to do next")
     status.add_argument("assignments", metavar="A", nargs="*", help="also list who waits in these")
     accept = command(_accept, "accept", "count a collected file that is held back, as it is")
-    for one in (collect, grade, export, extend, close, accept):
+    for one in (collect, grade, mark, export, extend, close, accept):
         one.add_argument("assignment", metavar="A")
     accept.add_argument("students", metavar="STUDENT", nargs="+")
     accept.add_argument("--at", metavar="TIME", help="when it was handed in: '2026-10-26 14:05'")

@@ -57,6 +57,16 @@ class Simulator:
             answers[name] = None if rng.random() < 0.2 else self._wrong(name, slot, rng)
         return self.notebook(answers)
 
+    def shorten_texts(self, notebook: Notebook, number: int) -> None:
+        """Leave some sentences out of each written answer, so that there is something to judge."""
+        rng = random.Random(number)
+        for cell in notebook["cells"]:
+            slot = self.slots.get(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
+            if slot and slot.is_written and cell["source"] == solved(slot.released):
+                sentences = re.split(r"(?<=\.)\s+(?=[A-ZÀ-Ý])", solved(slot.released))
+                kept = [sentence for sentence in sentences if rng.random() < 0.7]
+                cell["source"] = " ".join(kept or sentences[:1])
+
     def _wrong(self, name: str, slot: Slot, rng: random.Random) -> str | None:
         right = solved(slot.released)
         if isinstance(quiz := self.definitions.get(name), Quiz):

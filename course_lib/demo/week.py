@@ -68,6 +68,7 @@ def demo(
         "student's kit": course.root / "kit.zip",
     }
     tell("\n".join(["Where to look:", *(f"  {what:24}{path}" for what, path in places.items())]))
+    tell(f"To mark the written answers, go to {course.root} and run: course mark {assignment}")
 
 
 def _unused_folder() -> Path:
@@ -79,6 +80,8 @@ def _class_of(course: Course, assignment: str) -> list[tuple[str, str, str, byte
     """Twelve students. The last four hand in what every class does."""
     simulator = Simulator(course, assignment)
     notebooks = [simulator.hand_in(number) for number in range(len(_NAMES))]
+    for number, notebook in enumerate(notebooks):
+        simulator.shorten_texts(notebook, number)
     cells = notebooks[-4]["cells"]
     cells.append(next(c for c in cells if c["metadata"].get("nbgrader", {}).get("points")))
     for cell in notebooks[-3]["cells"]:

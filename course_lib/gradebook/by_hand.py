@@ -8,7 +8,7 @@ from course_lib.assessment.assignment import Assignment
 from course_lib.assessment.records import Criterion, Evidence, Opinion, Place, Record
 from course_lib.assessment.rubric import sum_of
 from course_lib.gradebook.database import Gradebook
-from course_lib.gradebook.marks import adopt, cell_rows_of, history, save_record
+from course_lib.gradebook.marks import Rows, adopt, cell_rows_of, history, save_record
 from course_lib.gradebook.status import Mark, marks_in
 
 Rubric = tuple[Criterion, ...]
@@ -63,11 +63,13 @@ class Pen:
     ) -> None:
         self.book, self.assignment, self.place = book, assignment, place
         self.marks: dict[str, Mark] = {}
-        self._grades, self._comments = {}, {}
+        self._grades: Rows = {}
+        self._comments: Rows = {}
         for only in [None] if owners is None or len(owners) > _MANY else owners:
             for owner, ledger in adopt(book, assignment, only).items():
-                found = (m for m in marks_in(ledger, assignment) if m.question.place == place)
-                self.marks |= {owner: mark for mark in found if mark.automatic}
+                for mark in marks_in(ledger, assignment):
+                    if mark.automatic and mark.question.place == place:
+                        self.marks[owner] = mark
             self._grades |= cell_rows_of(book, "grade", assignment.name, only)
             self._comments |= cell_rows_of(book, "comment", assignment.name, only)
 

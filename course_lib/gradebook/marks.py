@@ -88,10 +88,11 @@ def _typed(grade: sqlite3.Row, shown: Record, last: Record | None) -> Record | N
     return None
 
 
-def cell_rows_of(
-    book: Gradebook, table: str, assignment: str, only: str | None
-) -> dict[str, dict[Place, sqlite3.Row]]:
-    found: dict[str, dict[Place, sqlite3.Row]] = defaultdict(dict)
+Rows = dict[str, dict[Place, sqlite3.Row]]  # by owner
+
+
+def cell_rows_of(book: Gradebook, table: str, assignment: str, only: str | None) -> Rows:
+    found: Rows = defaultdict(dict)
     for row in book.sql(
         f"""SELECT s.student_id, n.name, c.name, t.* FROM {NOTEBOOKS}
         CROSS JOIN base_cell c ON c.notebook_id = n.id

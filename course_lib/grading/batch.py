@@ -24,7 +24,7 @@ def grade(
         f"unchanged), {refused} not graded. Feedback is in {course.feedback}"
     )
     if awaiting := sum(bool(work.awaiting) for work in works):
-        lines.append(f"{awaiting} await marking by hand: course lab, then Nbgrader > Formgrader.")
+        lines.append(f"{awaiting} await marking by hand: course mark {assignment}")
     return lines
 
 

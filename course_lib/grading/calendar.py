@@ -24,7 +24,7 @@ def close(course: Course, name: str, undo: bool = False) -> list[str]:
             raise CourseError(f"{name} is past its due date: move that, or give an extension.")
         with book.transaction():
             set_closed(book, name, not undo)
-            _follow(book, name)
+            follow_marks(book, name)
     if undo:
         return [f"{name} is open again, and its feedback holds no keys."]
     lines = [f"{name} is closed, and its feedback now holds the keys."]
@@ -51,7 +51,7 @@ def extend(course: Course, name: str, student: str, days: float) -> list[str]:
         if reopens:
             set_closed(book, name, False)
         set_extension(book, name, student, extra)
-        _follow(book, name)
+        follow_marks(book, name)
     more = f"{duration(extra.total_seconds())} more" if days else "no extension"
     lines = [f"{student} has {more} for {name}: it is due on {due:%Y-%m-%d %H:%M} UTC."]
     if reopens:
@@ -59,6 +59,7 @@ def extend(course: Course, name: str, student: str, days: float) -> list[str]:
     return lines
 
 
-def _follow(book: Gradebook, name: str) -> None:
+def follow_marks(book: Gradebook, name: str) -> None:
+    """Bring the late penalties and the feedback up to date."""
     assignment = released(book, name)
     write_feedback(book.course, assignment, settle_lateness(book, assignment).values())

@@ -26,6 +26,7 @@ _MATH_ATTRIBUTES = (
     "accent columnalign display displaystyle fence form linethickness lspace mathvariant maxsize "
     "minsize movablelimits notation rspace separator stretchy width"
 )
+_MOST_WORDS = 3000  # that are compared
 # As Jupyter finds formulas: `$$` anywhere in a paragraph, `$` even with spaces inside.
 _FORMULA = (
     r"\$\$(?P<display>[\s\S]+?)\$\$|\$(?P<inline>[^$]+)\$"
@@ -69,9 +70,9 @@ def _parse_formula(_: object, found: re.Match[str], state: mistune.InlineState) 
     return found.end()
 
 
-def _reader(pictures: Mapping[str, Bundle]) -> mistune.Markdown:
+def _reader(pictures: Mapping[str, Bundle], keeps_lines: bool = True) -> mistune.Markdown:
     reader = mistune.create_markdown(
-        hard_wrap=True, renderer=_Renderer(pictures), plugins=["table"]
+        hard_wrap=keeps_lines, renderer=_Renderer(pictures), plugins=["table"]
     )
     reader.inline.register("formula", _FORMULA, _parse_formula, before="escape")
     return reader
@@ -94,6 +95,12 @@ def written(text: str, attachments: object) -> Markup:
     return _html(_reader(pictures), text) if pictures else markdown(text)
 
 
+def statement(text: str, attachments: object = None) -> Markup:
+    """The course's own text, whose lines are wrapped for its editor and not for its reader."""
+    text, pictures = illustrated(re.sub(r"</?(?:details|summary|br)>", " ", text), attachments)
+    return _html(_reader(pictures, keeps_lines=False), text)
+
+
 def _html(reader: mistune.Markdown, text: str) -> Markup:
     try:
         return Markup(reader(text))
@@ -114,3 +121,13 @@ def diff(before: str, after: str, around: int = 2) -> Markup:
         text = "  ⋮" if line[0] == "@" else f"{line[0].replace('-', '−')} {line[1:]}"
         rows.append(f"<{tag}>{escape(text)}\n</{tag}>")
     return Markup(f'<pre class="diff">{"".join(rows)}</pre>')
+
+
+def changed_words(before: str, after: str) -> Markup:
+    old, new = (re.findall(r"\s*\S+", text)[:_MOST_WORDS] for text in (before, after))
+    parts = []
+    for kind, i, j, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        gone, come = escape("".join(old[i:j])), escape("".join(new[start:end]))
+        changed = f"<del>{gone}</del>" * bool(gone) + f"<ins>{come}</ins>" * bool(come)
+        parts.append(come if kind == "equal" else changed)
+    return Markup(f'<div class="words">{"".join(parts)}</div>')

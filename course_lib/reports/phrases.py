@@ -72,7 +72,7 @@ def next_step(standing: Standing, assignment: str) -> str:
         return f"{again}; or, for the collected file to count: {accept}"
     if standing.reason:
         return f"ask for the file again, then: course collect {assignment} FILE"
-    return "mark in the formgrader: course lab"
+    return f"course mark {assignment}"
 
 
 def unsettled(standing: Standing, assignment: str) -> str:

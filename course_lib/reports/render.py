@@ -29,6 +29,8 @@ def _environment() -> jinja2.Environment:
         "code": markup.code,
         "diff": markup.diff,
         "written": markup.written,
+        "statement": markup.statement,
+        "changed_words": markup.changed_words,
         "prose": lambda text: Markup(prose(text)),
         "card": lambda card: Markup(card.html()),
         "points": lambda number: format_decimal(round(number, 2), locale=language()),

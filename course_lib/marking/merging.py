@@ -1,0 +1,140 @@
+"""Take back assistants' marks. One that may not stand goes to the queue, and replaces nothing."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+from course_lib.assessment.assignment import Assignment
+from course_lib.assessment.records import Opinion, Place, Record
+from course_lib.folder import Course, CourseError
+from course_lib.gradebook.by_hand import Marking, Pen, Rubric
+from course_lib.gradebook.database import Gradebook
+from course_lib.gradebook.opening import open_gradebook
+from course_lib.gradebook.packs import Packed, read_pack, save_packed
+from course_lib.gradebook.releases import released
+from course_lib.gradebook.rubrics import stored_rubrics
+from course_lib.grading.calendar import follow_marks
+from course_lib.marking.marker import fault_in
+from course_lib.marking.packing import FORMAT
+from course_lib.names import printable
+
+_LARGEST = 50 * 2**20
+_TAKEN, _KNOWN = "taken", "already merged"
+_CHANGED, _DISPUTED = "to the queue, as the answer has changed", "to the queue, as marks disagree"
+_FLAGGED, _UNFIT = "to the queue, flagged", "to the queue, as they do not fit the rubric or points"
+_PASSED, _GONE = "left out, as a later answer has its mark", "left out, as the answer is gone"
+
+
+@dataclass(frozen=True)
+class _Given:
+    marking: Marking
+    time: float
+
+
+@dataclass(frozen=True)
+class _Returned:
+    format: int
+    pack: str
+    assignment: str
+    marks: dict[str, _Given]  # by pile
+
+
+def merge(course: Course, name: str, paths: list[Path]) -> list[str]:
+    """All of the files, or none."""
+    files, lines = [(path, _read(path, name)) for path in paths], []
+    with open_gradebook(course) as book:
+        assignment = released(book, name)
+        with book.transaction():
+            for path, returned in files:
+                packed = read_pack(book, name, returned.pack)
+                if not packed or not returned.marks.keys() <= {one.pile for one in packed}:
+                    raise CourseError(
+                        f"{path} is not from a pack of this course. Nothing was merged."
+                    )
+                tally = _merge(book, assignment, packed, returned.marks)
+                said = ", ".join(f"{number} {what}" for what, number in tally.most_common())
+                lines.append(printable(f"{path}, from {packed[0].marker}: {said}."))
+        follow_marks(book, name)
+    return [*lines, f"For what is left: course mark {name}"]
+
+
+def _read(path: Path, name: str) -> _Returned:
+    try:
+        stored = json.loads(path.read_bytes()) if path.stat().st_size <= _LARGEST else None
+        if isinstance(stored, dict) and stored.get("format", 0) > FORMAT:
+            raise CourseError(f"{path} is from a newer version of course-lib. Install that.")
+        returned = msgspec.convert(stored, _Returned)
+    except OSError as error:
+        raise CourseError(
+            f"{path} cannot be read ({error.strerror}). Nothing was merged."
+        ) from None
+    except (ValueError, TypeError, RecursionError, msgspec.ValidationError):
+        is_page = path.suffix.lower() in (".html", ".htm")
+        what = "a pack, which holds no marks" if is_page else "damaged, or not a file of marks"
+        step = "Ask for the file that the pack's button 'Save my marks' writes"
+        raise CourseError(f"{path} is {what}. {step}. Nothing was merged.") from None
+    if returned.assignment != name:
+        other = printable(returned.assignment)
+        raise CourseError(f"{path} holds marks of {other}, not of {name}. Nothing was merged.")
+    return returned
+
+
+def _merge(
+    book: Gradebook, assignment: Assignment, packed: list[Packed], marks: dict[str, _Given]
+) -> Counter[str]:
+    tally, rubrics = Counter[str](), stored_rubrics(book, assignment.name)
+    due: dict[Place, list[Packed]] = defaultdict(list)
+    for one in packed:
+        if one.pile in marks and marks[one.pile].time > one.merged:
+            due[one.record.place].append(one)
+        else:
+            tally[_KNOWN if one.pile in marks else "not marked"] += 1
+    for place, some in due.items():
+        pen = Pen(book, assignment, place, {one.owner for one in some})
+        for one in some:
+            given = marks[one.pile]
+            tally[_take(pen, one, given.marking, rubrics.get(place, ()))] += 1
+            if one.owner in pen.marks:
+                save_packed(book, assignment.name, replace(one, merged=given.time))
+    return tally
+
+
+def _take(pen: Pen, packed: Packed, marking: Marking, rubric: Rubric) -> str:
+    owner, by = packed.owner, packed.marker
+    if not (mark := pen.marks.get(owner)) or not mark.automatic:
+        return _GONE
+    theirs, there = marking.record(packed.record, rubric, by), mark.hand
+    is_own = bool(there and there.by == by and not there.evidence.opinions)
+    is_unfit = bool(fault_in(marking, rubric, packed.record.maximum))
+    if marking.state in ("none", "changed"):  # they may have taken a mark back
+        if is_own and packed.record.is_of(mark.automatic):
+            pen.give(owner, replace(marking, state="none"), rubric, by)
+        return "not marked"
+    if not packed.record.is_of(mark.automatic):
+        if there and (mark.by_hand or there.evidence.is_held):
+            return _PASSED
+        if theirs.points is not None:
+            pen.write(owner, theirs)
+        return _CHANGED
+    is_taken = there and (mark.by_hand or there.evidence.is_held) and not is_own
+    if there and is_taken and mark.by_hand and there.points == theirs.points and not is_unfit:
+        if marking.comment and marking.comment not in mark.comment:
+            comment = f"{mark.comment}\n\n{marking.comment}".strip()
+            pen.give(owner, replace(Marking.of(mark), comment=comment), rubric, there.by)
+        return "in agreement with a mark already given"
+    if is_taken or is_unfit or marking.state == "flagged":
+        others = there.evidence.opinions or (_opinion(there),) if there and is_taken else ()
+        mine = _opinion(replace(theirs, points=None) if is_unfit else theirs)
+        pen.dispute(owner, *(other for other in others if other.by != by), mine)
+        return _DISPUTED if is_taken else _UNFIT if is_unfit else _FLAGGED
+    comment = marking.comment or ("" if is_own else mark.comment)
+    pen.give(owner, replace(marking, comment=comment), rubric, by)
+    return _TAKEN
+
+
+def _opinion(record: Record) -> Opinion:
+    said = [one.comment for one in record.evidence.criteria if one.is_given]
+    return Opinion(record.by, record.points, (*filter(None, [*said, record.evidence.comment]),))
