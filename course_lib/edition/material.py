@@ -75,6 +75,7 @@ def _readme() -> str:
             "- `course release --kit kit.zip` checks the course and writes the students' kit.\n"
             "- `course collect losses hand-ins.zip` takes in their work.\n"
             "- `course grade losses` writes marks and feedback.\n"
+            "- `course mark losses` opens the page where you mark the written answers.\n"
             "- `course export losses --out marks.csv` writes the mark sheet.\n"
             "- `course report losses` shows what to teach again.\n"
             "- `course status` shows what is settled, and what to do next."

@@ -30,8 +30,7 @@ class Marking:
             return cls("changed", comment=mark.comment)
         if mark.hand and mark.by_hand:
             return replace(cls.given_in(mark.hand), comment=mark.comment)
-        is_held = mark.hand and mark.hand.evidence.is_held
-        return cls("flagged" if is_held else "none", comment=mark.comment)
+        return cls("flagged" if mark.is_held else "none", comment=mark.comment)
 
     @classmethod
     def given_in(cls, record: Record) -> "Marking":
@@ -81,7 +80,9 @@ class Pen:
         if marking.state in ("changed", "flagged"):
             record = self._resumed(owner, record, mark.automatic)
         self.write(owner, record)
-        if marking.comment != mark.comment:
+        if marking.state == "flagged":  # its note is for a marker, and must not outlive it
+            self._comment(owner, "")
+        elif marking.comment != mark.comment or mark.is_held:
             self._comment(owner, marking.comment)
 
     def _resumed(self, owner: str, record: Record, answer: Record) -> Record:
@@ -95,8 +96,11 @@ class Pen:
     def dispute(self, owner: str, *opinions: Opinion) -> None:
         mark = self.marks[owner]
         assert mark.automatic
-        held = Marking("flagged", comment=mark.comment).record(mark.automatic, (), opinions[-1].by)
+        held = Marking("flagged", comment="" if mark.by_hand else mark.comment).record(
+            mark.automatic, (), opinions[-1].by
+        )
         self.write(owner, _with_opinions(held, opinions))
+        self._comment(owner, "")
 
     def write(self, owner: str, record: Record) -> None:
         """It may be of an earlier answer, and then counts for nothing."""

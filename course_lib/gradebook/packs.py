@@ -9,7 +9,7 @@ from course_lib.gradebook.database import Gradebook, to_json
 
 
 @dataclass(frozen=True)
-class Packed:
+class Lent:
     """One answer in a pack."""
 
     pack: str
@@ -20,7 +20,7 @@ class Packed:
     merged: float = 0.0  # when the marker gave the mark that was last taken back
 
 
-def save_packed(book: Gradebook, assignment: str, one: Packed) -> None:
+def save_packed(book: Gradebook, assignment: str, one: Lent) -> None:
     """A pack that is made again keeps what was merged from it."""
     values = {"pack": one.pack, "marker": one.marker, "pile": one.pile, "owner": one.owner}
     book.insert(
@@ -33,11 +33,11 @@ def save_packed(book: Gradebook, assignment: str, one: Packed) -> None:
     )
 
 
-def read_pack(book: Gradebook, assignment: str, pack: str) -> list[Packed]:
+def read_pack(book: Gradebook, assignment: str, pack: str) -> list[Lent]:
     query = "SELECT * FROM course_lib_packed WHERE assignment = ? AND pack = ?"
     read = msgspec.json.Decoder(Record).decode
     return [
-        Packed(pack, row["marker"], row["pile"], row["owner"], read(row["record"]), row["merged"])
+        Lent(pack, row["marker"], row["pile"], row["owner"], read(row["record"]), row["merged"])
         for row in book.sql(query, assignment, pack)
     ]
 

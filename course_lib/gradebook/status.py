@@ -73,6 +73,10 @@ class Mark:
     hand: Record | None = None  # the latest by hand, if it is of this answer; it may have no points
 
     @property
+    def is_held(self) -> bool:
+        return bool(self.hand and self.hand.evidence.is_held)
+
+    @property
     def criteria(self) -> tuple[Criterion, ...]:
         """The rubric behind the mark that counts, with the items that this answer has."""
         return self.hand.evidence.criteria if self.hand and self.by_hand else ()
@@ -234,7 +238,8 @@ def _mark(question: Question, automatic: Record | None, ledger: Ledger, comment:
     hand = hand if hand and hand.is_of(automatic) and not earlier else None
     if (question.place in ledger.unconfirmed and not by_hand) or (hand and hand.evidence.is_held):
         points = None
-    comment = comment or (hand.evidence.comment if hand and hand.place not in ledger.boxes else "")
+    if hand and not comment and (hand.evidence.is_held or hand.place not in ledger.boxes):
+        comment = hand.evidence.comment
     status = Status.AWAITING if points is None else Status.GRADED
     if (automatic.question, automatic.maximum) != (question.digest, question.maximum):
         status = Status.OUT_OF_DATE

@@ -13,7 +13,7 @@ from course_lib.folder import Course, CourseError
 from course_lib.gradebook.by_hand import Marking, Pen, Rubric
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.opening import open_gradebook
-from course_lib.gradebook.packs import Packed, read_pack, save_packed
+from course_lib.gradebook.packs import Lent, read_pack, save_packed
 from course_lib.gradebook.releases import released
 from course_lib.gradebook.rubrics import stored_rubrics
 from course_lib.grading.calendar import follow_marks
@@ -83,10 +83,10 @@ def _read(path: Path, name: str) -> _Returned:
 
 
 def _merge(
-    book: Gradebook, assignment: Assignment, packed: list[Packed], marks: dict[str, _Given]
+    book: Gradebook, assignment: Assignment, packed: list[Lent], marks: dict[str, _Given]
 ) -> Counter[str]:
     tally, rubrics = Counter[str](), stored_rubrics(book, assignment.name)
-    due: dict[Place, list[Packed]] = defaultdict(list)
+    due: dict[Place, list[Lent]] = defaultdict(list)
     for one in packed:
         if one.pile in marks and marks[one.pile].time > one.merged:
             due[one.record.place].append(one)
@@ -102,7 +102,7 @@ def _merge(
     return tally
 
 
-def _take(pen: Pen, packed: Packed, marking: Marking, rubric: Rubric) -> str:
+def _take(pen: Pen, packed: Lent, marking: Marking, rubric: Rubric) -> str:
     owner, by = packed.owner, packed.marker
     if not (mark := pen.marks.get(owner)) or not mark.automatic:
         return _GONE
@@ -114,20 +114,24 @@ def _take(pen: Pen, packed: Packed, marking: Marking, rubric: Rubric) -> str:
             pen.give(owner, replace(marking, state="none"), rubric, by)
         return "not marked"
     if not packed.record.is_of(mark.automatic):
-        if there and (mark.by_hand or there.evidence.is_held):
+        if there and (mark.by_hand or mark.is_held):
             return _PASSED
         if theirs.points is not None:
             pen.write(owner, theirs)
         return _CHANGED
-    is_taken = there and (mark.by_hand or there.evidence.is_held) and not is_own
+    is_taken = there and (mark.by_hand or mark.is_held) and not is_own
     if there and is_taken and mark.by_hand and there.points == theirs.points and not is_unfit:
         if marking.comment and marking.comment not in mark.comment:
             comment = f"{mark.comment}\n\n{marking.comment}".strip()
             pen.give(owner, replace(Marking.of(mark), comment=comment), rubric, there.by)
         return "in agreement with a mark already given"
     if is_taken or is_unfit or marking.state == "flagged":
-        others = there.evidence.opinions or (_opinion(there),) if there and is_taken else ()
-        mine = _opinion(replace(theirs, points=None) if is_unfit else theirs)
+        others = (
+            there.evidence.opinions or (_opinion(there, mark.comment),)
+            if there and is_taken
+            else ()
+        )
+        mine = _opinion(replace(theirs, points=None) if is_unfit else theirs, marking.comment)
         pen.dispute(owner, *(other for other in others if other.by != by), mine)
         return _DISPUTED if is_taken else _UNFIT if is_unfit else _FLAGGED
     comment = marking.comment or ("" if is_own else mark.comment)
@@ -135,6 +139,6 @@ def _take(pen: Pen, packed: Packed, marking: Marking, rubric: Rubric) -> str:
     return _TAKEN
 
 
-def _opinion(record: Record) -> Opinion:
+def _opinion(record: Record, comment: str) -> Opinion:
     said = [one.comment for one in record.evidence.criteria if one.is_given]
-    return Opinion(record.by, record.points, (*filter(None, [*said, record.evidence.comment]),))
+    return Opinion(record.by, record.points, (*filter(None, [*said, comment]),))

@@ -9,7 +9,7 @@ from course_lib.folder import Course, CourseError
 from course_lib.gradebook.by_hand import Marking
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.opening import open_gradebook
-from course_lib.gradebook.packs import Packed, save_packed
+from course_lib.gradebook.packs import Lent, save_packed
 from course_lib.gradebook.releases import released
 from course_lib.gradebook.rubrics import keep_rubric, stored_rubrics
 from course_lib.marking import payloads
@@ -114,7 +114,7 @@ def _register(book: Gradebook, board: Board, share: _Share, id: str) -> None:
             keep_rubric(book, name, place, board.rubric(key))
         for pile in piles:
             for paper in pile:
-                packed = Packed(id, share.marker, pile[0].ref, paper.owner, paper.record)
+                packed = Lent(id, share.marker, pile[0].ref, paper.owner, paper.record)
                 save_packed(book, name, packed)
 
 

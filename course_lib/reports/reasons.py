@@ -19,15 +19,15 @@ class Reasons:
 
 
 def reasons_for(standing: Standing, mark: Mark) -> Reasons:
-    """None at all, unless the mark counts."""
-    if standing.reason or mark.points is None:
+    """None of a mark that is of another answer, or that is held back."""
+    if standing.reason or mark.earlier or mark.is_held:
         return Reasons()
     given, lacks = tuple(one for one in mark.criteria if one.is_given), lacking(mark)
     return Reasons(
         given,
         missing=lacks if standing.closed else (),
         has_more_to_come=bool(lacks) and not standing.closed,
-        adds_up=isclose(sum(one.points for one in given), mark.points, abs_tol=1e-3),
+        adds_up=isclose(sum(one.points for one in given), mark.points or 0, abs_tol=1e-3),
         comment=mark.comment.strip(),
     )
 

@@ -116,7 +116,7 @@ def line(course, name="losses"):
 def test_status_leads_through_the_week(course, simulator):
     before = contents(course)
     assert line(course, "entropy") == "entropy open 0 0 0 course collect entropy ZIP"
-    assert line(course) == "losses open 2 0 2 awaiting marking mark in the formgrader: course lab"
+    assert line(course) == "losses open 2 0 2 awaiting marking course mark losses"
     assert contents(course) == before
     for student in ("ada", "bob"):
         for name in WRITTEN:

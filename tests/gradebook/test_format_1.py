@@ -201,6 +201,6 @@ def test_newer_cases_are_neither_read_nor_written_over(old, file):
 
 def test_a_newer_gradebook_is_refused_with_what_to_install(old):
     with open_gradebook(old) as book:
-        book.sql("UPDATE course_lib_format SET number = 3, needs = '0.9.0'")
-    with pytest.raises(CourseError, match="format 3.*Install course-lib 0.9.0 or later"):
+        book.sql("UPDATE course_lib_format SET number = 99, needs = '0.9.0'")
+    with pytest.raises(CourseError, match="format 99.*Install course-lib 0.9.0 or later"):
         standings(old)

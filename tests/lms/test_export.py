@@ -259,7 +259,7 @@ def test_the_plain_table(course, run, make_zip, make_sheet):
         '"not graded. It is a PDF. Next: ask for the file again, then: course collect losses FILE"',
         "al-li-2,Al Li,li@example.org,nothing handed in,,30,,,,",
         "zoe-lefevre,Zoé Lefèvre,z@example.org,awaiting marking,23.25,30,0,23.25,,"
-        '"awaiting marking. 23.25 of 30, without proof. Next: mark in the formgrader: course lab"',
+        '"awaiting marking. 23.25 of 30, without proof. Next: course mark losses"',
     ]
 
 
@@ -299,7 +299,7 @@ def test_export_replaces_only_its_own_files(course, run, make_sheet, make_zip, t
 def test_only_a_settled_mark_leaves(run, marks, files, sheet, line):
     text, said = run(files, sheet, provisional=False)
     assert cells(text)[line][4] == ""
-    assert "awaiting marking. 23.25 of 30, without proof. Next: mark in" in said
+    assert "awaiting marking. 23.25 of 30, without proof. Next: course mark" in said
     assert ("Allow updating records" in said) == (sheet is ENGLISH)
     marks["proof"] = 3.75
     assert cells(run(files, sheet, provisional=False)[0])[line][4] == "18.00"

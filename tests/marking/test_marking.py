@@ -15,6 +15,7 @@ from courses import (
     mark_of,
     nbgraders,
     new_cell,
+    page,
     set_points,
     standings,
 )
@@ -194,6 +195,15 @@ def test_an_automatic_mark_is_overruled_beside_its_diagnosis_held_and_given_back
             points is None,
             marking.comment or None,
         )
+
+
+def test_a_flags_note_never_reaches_the_student(course, simulator):
+    View(course).give("silly", Marking("flagged", comment="Copied?"))
+    assert View(course).pile("silly")["marking"] == Marking("flagged", comment="Copied?")
+    for text in (ANSWERS["gus-grissom"], "Rewritten."):
+        hand_in(course, "gus-grissom", work_of(simulator, text))
+        grade(course)
+        assert "Copied?" not in page(course, "gus-grissom")
 
 
 def test_a_blank_whose_answer_may_be_elsewhere_is_shown_alone_with_its_notebook(course, simulator):

@@ -2,8 +2,10 @@
 const UNMARKED = { state: "none", items: [], points: null, comment: "" };
 const COMBINATION_KEYS = [..."qwertyasdghjlzop"];
 
-const marked = (was, items, points = null) => ({ ...was, state: "marked", items: [...items].sort(), points });
-const unmarked = (was, state = "none") => ({ ...UNMARKED, state, comment: was.comment });
+// The comment of a flag is a note to a marker. It does not become one to the student.
+const commentOf = (was) => (was.state === "flagged" ? "" : was.comment);
+const marked = (was, items, points = null) => ({ state: "marked", items: [...items].sort(), points, comment: commentOf(was) });
+const unmarked = (was, state = "none") => ({ ...UNMARKED, state, comment: state === "flagged" ? was.comment : commentOf(was) });
 const isSame = (a, b) => Object.keys(UNMARKED).every((key) => String(a[key]) === String(b[key]));
 const figure = (number) => String(Math.round(number * 1e4) / 1e4);
 const earning = (rubric) => rubric.filter((item) => item.points > 0);

@@ -18,6 +18,7 @@ const screen = {
     this.drawStrip(session);
     const groups = Object.groupBy(actions(session), (action) => action.group);
     for (const id of ["verdicts", "items", "combinations", "moves"]) $(id).replaceChildren(...(groups[id] ?? []).map(button));
+    $("comment-label").textContent = pile?.marking.state === "flagged" ? "Note" : "Comment";
     $("one-key").hidden = !groups.combinations;
     $("marking").hidden = !pile;
     $("marking").classList.toggle("flags", question.kind === "flags");
