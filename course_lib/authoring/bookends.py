@@ -1,6 +1,6 @@
 """The cells that a release adds to a notebook. No grader runs them, and no mark rests on them."""
 
-from course_lib.kit.i18n import _
+from course_lib.kit.i18n import _, language
 from course_lib.notebook.cells import Cell, text_of
 from course_lib.notebook.skeleton import KIT_TAG
 from course_lib.work.manifest import MANIFEST
@@ -15,12 +15,13 @@ def find_toolbox(notebook):
     def date(kit):
         with contextlib.suppress(Exception):
             if (kit / os.path.dirname(notebook)).exists():
-                return json.loads((kit / "{manifest}").read_bytes())["parcels"][""]["made"]
+                about = json.loads((kit / "{manifest}").read_bytes())
+                return about["language"] == "{language}" and about["parcels"][""]["made"]
 
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         return
     here = pathlib.Path.cwd()
-    kits = [*filter(date, [here, *here.parents][:3])][:1]
+    kits = [*filter(date, [here, *here.parents][:4])][:1]
     if not kits:
         zips = [zipfile.Path(file) for file in here.glob("*.zip") if zipfile.is_zipfile(file)]
         beside = [kit for folder in [here, *zips] for kit in folder.iterdir()]
@@ -54,11 +55,13 @@ def _cell(id: str, source: str, is_folded: bool = True) -> Cell:
 
 def _finder(name: str, comment: str) -> str:
     message = _(
-        "The course's kit is missing: put the .zip file that this notebook came in (such as "
+        "This notebook's kit is missing: put the whole .zip file that it came in (such as "
         "kit.zip) in the same folder, or in Colab upload it to the Files panel, and run this cell "
         "again."
     )
-    return _FINDER.format(comment=comment, manifest=MANIFEST, message=message, name=name)
+    return _FINDER.format(
+        comment=comment, manifest=MANIFEST, language=language(), message=message, name=name
+    )
 
 
 def with_opening(name: str, cells: list[Cell]) -> list[Cell]:

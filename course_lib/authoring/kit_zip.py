@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import time
 import zipfile
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from pathlib import Path
 import course_lib
 from course_lib.authoring.bookends import with_opening, with_term
 from course_lib.authoring.kit_manifest import manifest_of
-from course_lib.authoring.lesson_files import LESSONS, left_out, lesson_files
+from course_lib.authoring.lesson_files import LESSONS, account_of_lessons, lesson_files
 from course_lib.files import files_in, writing
 from course_lib.folder import Course, CourseError
 from course_lib.kit.cases import PUBLIC_FILE
@@ -89,14 +90,15 @@ def check_kit_path(zip_path: Path) -> None:
 def write_kit(course: Course, assignments: Sequence[str], zip_path: Path) -> list[str]:
     """Zip the lessons, these released assignments and the toolbox, in a folder named as the zip.
 
-    Returns a line if files of `notebooks/` stay behind.
+    Returns what the instructor should know of the lessons' files.
     """
     check_kit_path(zip_path)
     with speaking(course.language):
         notebooks = _lessons(course) | _assignments(course, assignments)
         files = _own_files(course.language) | _library() | _side_files(course, assignments)
     manifest = manifest_of(course, notebooks, files)
-    files |= {name: written(among(name, one, notebooks)) for name, one in notebooks.items()}
+    for name, notebook in notebooks.items():
+        files[posixpath.join(manifest.blanks, name)] = written(among(name, notebook, notebooks))
     files[MANIFEST] = manifest.dumps()
     date = time.localtime(manifest.parcels[COMMON].made)[:6]
     try:
@@ -108,8 +110,7 @@ def write_kit(course: Course, assignments: Sequence[str], zip_path: Path) -> lis
                 archive.writestr(entry, content, method)
     except OSError as error:
         raise CourseError(f"Cannot write the kit to {zip_path}: {error.strerror}.") from error
-    left = ", ".join(left_out(course))
-    return [f"Not in the kit, as no lesson names them, in notebooks/: {left}."] * bool(left)
+    return account_of_lessons(course)
 
 
 def _library() -> dict[str, bytes]:

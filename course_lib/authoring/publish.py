@@ -9,6 +9,7 @@ import nbformat
 
 from course_lib.assessment.assignment import Assignment
 from course_lib.authoring.check import Proved
+from course_lib.authoring.kit_manifest import remember_release
 from course_lib.files import writing
 from course_lib.folder import CourseError
 from course_lib.gradebook.database import Gradebook
@@ -33,6 +34,7 @@ def publish(book: Gradebook, proved: Proved, recorded: Recorded | None = None) -
         **{folder / file: path.read_bytes() for file, path in proved.files.items()},
         **({folder / RECORDED_FILE: recorded.dumps()} if recorded else {}),
     }
+    remember_release(course, folder / f"{name}.ipynb")
     with book.transaction(), ExitStack() as drafts:
         lines = _save_questions(book, proved)
         for path, content in written.items():  # a full disk stops us before any file is replaced

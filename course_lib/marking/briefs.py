@@ -1,6 +1,5 @@
 """What a marker is told of a question: its statement, its mark scheme, and a first rubric."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +11,9 @@ from course_lib.folder import Course
 from course_lib.gradebook.by_hand import Rubric
 from course_lib.kit.i18n import _, speaking
 from course_lib.notebook.cells import Bundle
+from course_lib.notebook.headings import HEADING, headings_in
 from course_lib.notebook.markers import SCHEME, Region, solved, split_regions
 from course_lib.notebook.skeleton import Skeleton, Slot
-
-_HEADING = re.compile(r"^#+ +(.*?)(?:\s*\([^()]*\d[^()]*\))?\s*$", re.MULTILINE)
 
 
 @dataclass
@@ -52,7 +50,7 @@ class Brief:
         end = next(i for i, slot in enumerate(slots) if slot is (self.answer or self.slot))
         found: list[Slot] = []
         for slot in reversed(slots[: end + (not self.answer)]):
-            if found and (slot.is_answer or slot.is_graded or _HEADING.search(found[0].released)):
+            if found and (slot.is_answer or slot.is_graded or headings_in(found[0].released)):
                 break
             found[:0] = [] if slot.is_code or slot.is_answer else [slot]
         return found
@@ -61,13 +59,13 @@ class Brief:
     def statements(self) -> list[tuple[str, dict[str, Bundle] | None]]:
         """Each text with its pictures. A cell may begin with the end of something else."""
         found = [(slot.released, slot.cell.get("attachments")) for slot in self.texts]
-        if found and (headings := [*_HEADING.finditer(found[0][0])]):
+        if found and (headings := [*HEADING.finditer(found[0][0])]):
             found[0] = found[0][0][headings[-1].end() :], found[0][1]
         return found
 
     @cached_property
     def title(self) -> str:
-        headings = _HEADING.findall(self.texts[0].released) if self.texts else []
+        headings = headings_in(self.texts[0].released) if self.texts else []
         return headings[-1].replace("`", "") if headings else self.question.name
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from course_lib.files import files_in
@@ -50,9 +51,9 @@ class Bringer:
             for name, release in self.desk.manifest.notebooks.items():
                 if release and is_copy(notebook, release):
                     for one in self._read(path, name, None):
-                        self._bring(one)
+                        self._bring(one, is_asked_for=True)
                     return
-        text = _("{file} is damaged, or is none of the assignments that you have. Name another.")
+        text = _("{file} is not one of your assignments, or is damaged. A kit must be unzipped.")
         raise Refusal(text.format(file=path))
 
     def is_of_this_course(self, folder: Path) -> bool:
@@ -66,8 +67,9 @@ class Bringer:
     def _in_kit(self, folder: Path, again: bool) -> Iterator[_Found]:
         ours = self.desk.manifest
         theirs = Manifest.of(folder) if (folder / MANIFEST).exists() else None
-        for name in dict.fromkeys([*ours.notebooks, *(f"release/{a}/{a}.ipynb" for a in ours.due)]):
-            path = folder / name
+        names = dict.fromkeys([*ours.notebooks, *(f"release/{a}/{a}.ipynb" for a in ours.due)])
+        for top, name in product({folder, folder / (theirs.blanks if theirs else "")}, names):
+            path = top / name
             is_assignment = name.startswith("release/") and ours.notebooks.get(name)
             paths = path.parent.glob("*.ipynb") if is_assignment else [path]
             found = [one for path in paths for one in self._read(path, name, theirs)]
@@ -96,7 +98,8 @@ class Bringer:
             before = next((r for r in releases if stamp_of(r) == stamp_of(notebook)), None)
             yield _Found(path, name, digest, book, before)
 
-    def _bring(self, found: _Found) -> None:
+    def _bring(self, found: _Found, is_asked_for: bool = False) -> None:
+        """Only a file that the student has named, and saved later, replaces an answer."""
         desk, name = self.desk, found.name
         if not found.book.release:
             self._adopt(found)
@@ -104,14 +107,14 @@ class Bringer:
         self.seen.add(found.digest)
         mine = desk.book(name)
         tidy = corrected(mine, mine.release)
-        both, disputed = united(tidy, corrected(found.book, found.before), mine.skeleton)
+        yields = is_asked_for and found.path.stat().st_mtime >= desk.saved_at.get(name, 0)
+        both, disputed = united(tidy, corrected(found.book, found.before), mine.skeleton, yields)
         if [*map(text_of, both["cells"])] != [*map(text_of, tidy["cells"])]:
-            if mine.has_work:
-                desk.keep(desk.paths[name])
+            copy = desk.keep(desk.paths[name]) if mine.has_work else ""
             desk.save(name, both)
-            self._tell(found)
-        if disputed:
-            text = _("`{file}` answers otherwise than `{name}`, which keeps its own answers.")
+            self._tell(found, *[_("Your file as it was: `{copy}`").format(copy=copy)] * bool(copy))
+        if disputed and not yields:
+            text = _("`{file}` has different answers from `{name}`, which keeps its own.")
             titles = dict.fromkeys(mine.heading(index) for index in disputed)
             copy = _("A copy of it: `{copy}`").format(copy=desk.keep(found.path))
             desk.tell(text.format(file=found.path, name=name), *filter(None, titles), copy)
@@ -125,9 +128,9 @@ class Bringer:
             self.seen.add(found.digest)
             self._tell(found)
 
-    def _tell(self, found: _Found) -> None:
+    def _tell(self, found: _Found, *details: str) -> None:
         text = _("Your work in `{file}` is now in `{name}`: go on with it there.")
-        self.desk.tell(text.format(file=found.path, name=found.name))
+        self.desk.tell(text.format(file=found.path, name=found.name), *details)
 
     def _bring_files(self, found: _Found) -> None:
         """Those beside an assignment that the work folder lacks: a module, a picture, a draft."""

@@ -1,7 +1,7 @@
 """A student's copy, moved onto a corrected release."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import cast
@@ -13,7 +13,7 @@ from course_lib.notebook.repair import Entry, repair
 from course_lib.notebook.skeleton import Skeleton, Slot
 from course_lib.notebook.statements import statements
 from course_lib.work.manifest import STAMP, fingerprint, fingerprints, first_fingerprints, stamp_of
-from course_lib.work.workbook import Workbook
+from course_lib.work.workbook import WITHDRAWN, Workbook
 
 
 def corrected(book: Workbook, before: Notebook | None) -> Notebook:
@@ -36,8 +36,12 @@ def _likely_release(book: Workbook) -> Set[str]:
 
 def _rebuilt(book: Workbook, had: Set[str], earlier: dict[str, Slot]) -> Notebook:
     cells: list[Cell] = []
-    for entry in repair(book.skeleton, book.pieces(), gather=False).entries:
+    pieces = book.pieces()
+    withdrawn = [piece.cell for piece in pieces if piece.withdrawn and _is_answer(piece.cell)]
+    for entry in repair(book.skeleton, pieces, gather=False).entries:
         if not (slot := entry.slot):
+            if any(entry.handed_in is cell for cell in withdrawn):
+                cells.append(_withdrawn_note(entry))
             cells.append(_own(entry, book.skeleton))
         elif slot.is_answer and slot.is_code and not entry.blank:
             cells.append(_filled(entry, slot, _reworded(entry.source, earlier.get(slot.id), slot)))
@@ -49,6 +53,16 @@ def _rebuilt(book: Workbook, had: Set[str], earlier: dict[str, Slot]) -> Noteboo
             cells.append(_filled(entry, slot, entry.source))
     metadata = book.skeleton.metadata | book.notebook["metadata"] | {STAMP: stamp_of(book.release)}
     return with_cells(book.notebook | {"metadata": metadata}, cells)
+
+
+def _is_answer(cell: Mapping[str, object]) -> bool:
+    return bool(mapping(mapping(cell.get("metadata")).get("nbgrader")).get("solution"))
+
+
+def _withdrawn_note(answer: Entry) -> Cell:
+    text = _("**This question was withdrawn.** Your answer is kept below, and is not marked.")
+    id = WITHDRAWN + fingerprint(answer.handed_in.get("id"), "")
+    return {"cell_type": "markdown", "id": id, "metadata": {}, "source": text}
 
 
 def _is_new(slot: Slot, had: Set[str]) -> bool:

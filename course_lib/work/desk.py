@@ -11,7 +11,8 @@ from course_lib.notebook.cells import Notebook, read, written
 from course_lib.notebook.links import among
 from course_lib.work.journal import News, Refusal
 from course_lib.work.manifest import Manifest
-from course_lib.work.workbook import Workbook, file_of, known_to
+from course_lib.work.shelf import Shelf, earlier_versions
+from course_lib.work.workbook import Workbook, known_to
 
 
 @dataclass
@@ -21,18 +22,20 @@ class Desk:
     put: Put
     paths: dict[str, Path] = field(default_factory=dict)  # by the notebooks' released names
     copies: dict[str, Notebook] = field(default_factory=dict)  # what those hold
+    saved_at: dict[str, float] = field(default_factory=dict)  # before this run
     news: list[News] = field(default_factory=list)
     _kept: dict[Path, str] = field(default_factory=dict)
     _new: set[Path] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        for name, release in self.manifest.notebooks.items():
-            path = self.paths[name] = file_of(self.root, name, release)
+        chosen = Shelf(self.root, self.manifest).paths
+        for name in self.manifest.notebooks:
+            path = self.paths[name] = chosen.get(name, self.root / name)
             if not path.exists():
                 self._new.add(path)
                 continue
             try:
-                self.copies[name] = read(path)
+                self.copies[name], self.saved_at[name] = read(path), path.stat().st_mtime
             except (ValueError, RecursionError):
                 text = _(
                     "{file} is damaged. Move it elsewhere and run this again: you will get back "
@@ -56,7 +59,7 @@ class Desk:
     def keep(self, path: Path) -> str:
         """Copy a file before its first change, and say where to; "" if it is new."""
         if path not in self._kept and path not in self._new and (content := content_of(path)):
-            stem = f"{_('earlier-versions')}/{path.stem}-{datetime.now():%Y-%m-%d}"
+            stem = f"{earlier_versions()}/{path.stem}-{datetime.now():%Y-%m-%d}"
             names = (f"{stem}-{number}{path.suffix}" for number in count(1))
             name = next(n for n in names if content_of(self.root / n) in (None, content))
             self.put(self.root / name, content)

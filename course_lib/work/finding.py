@@ -9,6 +9,7 @@ from pathlib import Path
 
 _SECONDS = 0.4  # after which deeper folders are left unseen
 _BELOW_HOME, _BESIDE_KIT = 5, 2
+_CLOUDS = ("CloudStorage", "Mobile Documents")  # where macOS keeps synchronised folders
 _NOT_THEIRS = {"AppData", "Library", "Applications", "Music", "Pictures", "node_modules", "snap"}
 
 
@@ -16,8 +17,9 @@ def course_folders(kit: Path, home: Path) -> list[Path]:
     """The user's own kits and work folders, the nearest first."""
     # Windows unzips `kit.zip` to `kit/kit/`.
     beside = kit.parents[1] if kit.parent.name.startswith(kit.name) else kit.parent
+    clouds = [(home / "Library" / name, _BELOW_HOME) for name in _CLOUDS]
     found = [folder for folder in (kit, *kit.parents) if is_course_folder(folder)]
-    found += _walk([(beside, _BESIDE_KIT), (kit, _BESIDE_KIT), (home, _BELOW_HOME)])
+    found += _walk([(beside, _BESIDE_KIT), (kit, _BESIDE_KIT), (home, _BELOW_HOME), *clouds])
     return [folder for folder in dict.fromkeys(found) if _is_mine(folder)]
 
 

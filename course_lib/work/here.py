@@ -13,7 +13,7 @@ from course_lib.notebook.cells import Cell, Notebook, read
 from course_lib.notebook.skeleton import Skeleton, Slot
 from course_lib.work.manifest import Manifest, first_fingerprints
 from course_lib.work.shelf import Shelf
-from course_lib.work.workbook import Workbook, file_of, known_to
+from course_lib.work.workbook import Workbook, is_copy, known_to
 
 
 @dataclass
@@ -47,8 +47,26 @@ class Running:
     @cached_property
     def path(self) -> Path | None:
         """Its file, which not every editor names."""
-        guess = file_of(Path.cwd(), Path(self.name).name, self.release)
-        return notebook_file(self.names) or (guess if guess.is_file() else None)
+        if told := notebook_file(self.names):
+            return told
+        guess = self.shelf and self.shelf.paths.get(self.name) or Path.cwd() / Path(self.name).name
+        if self._beside and guess.parent != self._beside:  # the kit's own blank copy
+            beside = (path for path in self._beside.glob("*.ipynb") if self._is_copy(path))
+            return max(beside, key=lambda path: path.stat().st_mtime, default=None)
+        return guess if guess.is_file() else None
+
+    def _is_copy(self, path: Path) -> bool:
+        with suppress(OSError, ValueError):
+            return bool(self.release and is_copy(read(path), self.release))
+        return path.name == Path(self.name).name
+
+    @property
+    def _beside(self) -> Path | None:
+        return Path.cwd() if FOLDER_VARIABLE in os.environ else None
+
+    @cached_property
+    def shelf(self) -> Shelf | None:
+        return Shelf(self.root, self.manifest, self._beside) if self.manifest else None
 
     @property
     def runs(self) -> list[CellRun]:
@@ -73,14 +91,3 @@ class Running:
         cells = [*map(as_run, Skeleton.of("", self.release, {}).slots)]
         own: list[Cell] = [{"cell_type": "code", "metadata": {}, "source": r.source} for r in left]
         return self.book(self.release | {"cells": own + cells})
-
-    def other_books(self) -> list[Workbook]:
-        """The student's assignments: in their places, or beside a notebook that is elsewhere."""
-        if not self.manifest:
-            return []
-        shelf = Shelf(self.root, self.manifest)
-        books = dict(shelf.books)
-        for name in shelf.paths if self.folder != Path.cwd() else ():
-            with suppress(OSError, ValueError):
-                books[name] = shelf.book(name, read(Path(Path(name).name)))
-        return [*books.values()]

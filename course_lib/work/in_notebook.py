@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 from course_lib.files import content_of, files_in, write_whole
+from course_lib.kit.cards import Card
 from course_lib.kit.history import is_autograding
-from course_lib.kit.place import FOLDER_VARIABLE, assignment_folder
+from course_lib.kit.i18n import _
+from course_lib.kit.place import FOLDER_VARIABLE, assignment_folder, notebook_file
 from course_lib.kit.selfcheck import display, interruptible
 from course_lib.work.here import Running
 from course_lib.work.journal import Journal
 from course_lib.work.last_check import last_card
-from course_lib.work.manifest import COMMON, Manifest
+from course_lib.work.manifest import COMMON, STATE, Manifest
 from course_lib.work.refilling import watch_recaps
 from course_lib.work.shelf import Shelf
 from course_lib.work.start_page import Term
@@ -24,13 +26,41 @@ _TERM_SECONDS = 60
 def open_notebook(name: str, kit: Path | None = None) -> bool:
     """Let this notebook find its files, in `kit` if they are not beside it. Does it have them?"""
     folder = (kit / name).parent if kit else Path.cwd()
-    if kit == Path.cwd():  # some editors start in the folder that they were opened on
-        os.chdir(folder)
+    if kit and (kit == Path.cwd() or _is_at_work(name, kit)):
+        os.chdir(folder)  # some editors start in the folder that they were opened on
     elif kit and folder != Path.cwd():
         os.environ[FOLDER_VARIABLE] = str(folder)
         _copy_data(name, kit)
+    if (
+        kit
+        and Path.cwd().is_relative_to(kit)
+        and name.startswith("release/")
+        and not (kit / STATE).is_dir()
+    ):
+        _warn_of_kit()
     watch_recaps()
     return not name.startswith("release/") or assignment_folder() is not None
+
+
+def _is_at_work(name: str, kit: Path) -> bool:
+    """Is the notebook in this work folder, wherever its kernel has started?"""
+    from IPython import get_ipython
+
+    told = notebook_file(shell.user_ns) if (shell := get_ipython()) else None
+    is_here = (Path.cwd() / Path(name).name).exists()
+    return (kit / STATE).is_dir() and (told.resolve().is_relative_to(kit) if told else not is_here)
+
+
+def _warn_of_kit() -> None:
+    advice = _(
+        "A later kit that is unzipped here would replace it. Run `python start.py` in the kit: "
+        "it brings your work into your work folder. Then go on there."
+    )
+    display(
+        Card(
+            "waiting", _("This notebook is in the kit, not in your work folder"), [advice], "in-kit"
+        )
+    )
 
 
 def _copy_data(name: str, kit: Path) -> None:

@@ -1,7 +1,7 @@
 """The check that ends an assignment: is the saved file ready to hand in?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -46,13 +46,13 @@ class _Report:
         unseen = set() if self.here.path else {slot.id for slot in slots if slot.is_written}
         faults = [*self._faults([a for a in self.answers if a.name not in unsaved | unseen])]
         if runs:
-            names = [one.label for one in self.answers if one.name in unsaved]
-            text = _("Not saved yet: {names}. Save with Ctrl + S, then run this cell again.")
-            faults.insert(0, text.format(names=", ".join(names) or _("your last changes")))
-        notes = [*self._notes([one for one in self.answers if one.name in unseen])]
+            rows = [_row(replace(one, items=[])) for one in self.answers if one.name in unsaved]
+            text = _("Not saved yet. Save with Ctrl + S, then run this cell again.")
+            faults[:0] = [text, rows] if rows else [text]
+        notes = [*self._notes([one for one in self.answers if one.name in unseen], not faults)]
         if faults:
             return Card("waiting", _("Not ready to hand in yet"), [*faults, *notes], "incomplete")
-        title = _("Every self-check passes") if unseen else _("Ready to hand in")
+        title = _("Every self-check passes") if unseen else _("The saved file is ready to hand in")
         return Card("good", title, [*notes], "complete")
 
     def _unsaved_runs(self) -> list[CellRun]:
@@ -69,25 +69,28 @@ class _Report:
             if rows := [_row(one) for one in answers if one.stage is stage]:
                 yield from (text.format(names="").rstrip(". "), rows)
 
-    def _notes(self, unseen: list[Answer]) -> Iterator[str]:
+    def _notes(self, unseen: list[Answer], is_ready: bool) -> Iterator[str]:
         if unseen:
             text = _("This editor does not show its file, so look at these yourself: {names}.")
             yield text.format(names=", ".join(one.label for one in unseen))
         if not (path := self.here.path):
-            yield _("Then download this notebook as an `.ipynb` file, and hand that in.")
+            yield _("To hand in, download this notebook as an `.ipynb` file.")
+            return
+        if not is_ready:
+            text = _("This is `{file}` as it was saved at {time}.")
+            yield text.format(time=_when(path), file=_short(path.resolve()))
             return
         if any(one.title and one.stage is Stage.DONE for one in self.answers):
             yield _("Only your feedback will say whether the answers to questions are right.")
         text = _(
             "This is the file as it was saved at {time}. Save once more, so that it holds "
-            "your plots, and hand in `{file}`."
+            "your last words and your plots, and hand in `{file}`."
         )
         yield text.format(time=_when(path), file=_short(path.resolve()))
 
 
 def _row(answer: Answer) -> Labelled:
-    names = answer.items or [answer.name] * bool(answer.title)
-    return Labelled(answer.title or answer.label, ", ".join(names))
+    return Labelled(answer.title or answer.label, ", ".join(answer.items))
 
 
 def _short(path: Path) -> Path:

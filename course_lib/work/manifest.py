@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class Manifest:
     parcels: dict[str, Parcel]  # by assignment
     due: dict[str, str | None]  # of every released assignment, in ISO format
     given: list[str]  # the fingerprints of the cells of all the releases seen
+    blanks: str = ""  # the folder of a kit that holds its notebooks, if not its top
     format: int = FORMAT
 
     @classmethod
@@ -57,6 +59,11 @@ class Manifest:
 
     def dumps(self) -> bytes:
         return json.dumps(asdict(self), sort_keys=True).encode()
+
+    def due_text(self, assignment: str) -> str:
+        """In this machine's time."""
+        due = self.due.get(assignment)
+        return f"{datetime.fromisoformat(due).astimezone():%Y-%m-%d %H:%M %Z}" if due else "—"
 
     @property
     def notebooks(self) -> dict[str, Notebook | None]:

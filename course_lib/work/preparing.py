@@ -1,10 +1,11 @@
 """Lay out the student's work folder, or bring it up to date: all of it, or nothing."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from course_lib.files import all_or_nothing
+from course_lib.files import all_or_nothing, content_of, write_whole
 from course_lib.kit.i18n import _
 from course_lib.kit.lab import START_PAGE
 from course_lib.notebook.cells import Output, read, text_of
@@ -27,28 +28,34 @@ def prepare(
 ) -> tuple[Path, list[News]]:
     """The work folder, and what is new in it. `sources` are kits and notebooks to bring along."""
     brought, around = _manifest_of_kit(kit), course_folders(kit, home)
-    root = (folder or _work_folder(kit, brought, home, around)).resolve()
+    own = [one for one in around if one.is_relative_to(home) and _is_for(one, brought)]
+    root = (folder or _work_folder(kit, brought, home, own)).resolve()
+    if folder and root.is_dir() and any(root.iterdir()) and not _is_work_folder(root):
+        text = _("{folder} holds other things. Give --folder a new or an empty folder.")
+        raise Refusal(text.format(folder=root))
     had, journal = _manifest_of_work(root, brought), Journal.of(root)
     with all_or_nothing() as put:
         desk = Desk(root, merged(had, brought), put)
+        put(root / JOURNAL, journal.dumps())  # from here on, it is a work folder
         missing = desk.paths.keys() - desk.copies.keys()
         update(desk, had, kit, brought)
         bringer = Bringer(desk, journal.seen)
         for name in sorted(missing):
             bringer.from_checkpoint(name)
         _bring_sources(bringer, sources)
-        kits = [one for one in around if one != root and not _is_work_folder(one)]
+        kits = [one for one in around if one != root and (one in own or not _is_work_folder(one))]
         bringer.from_kits([one for one in kits if bringer.is_of_this_course(one)])
         journal.news[:0] = desk.news
         surveyor = Surveyor(root, _SURVEY_SECONDS)
         _fill_recaps(desk, surveyor)
         _show_term(desk, Term(Shelf(root, desk.manifest), surveyor, journal.news))
         put(root / JOURNAL, journal.dumps())
-        put(
-            root / MANIFEST, desk.manifest.dumps()
-        )  # last, so that a run after a kill does the rest
+        # Last, so that a run after a kill does the rest.
+        put(root / MANIFEST, desk.manifest.dumps())
     surveyor.remember()
-    return root, desk.news
+    _point_to(root, home, brought)
+    hint = _("This is a new work folder. If you had one elsewhere, run the start.py that is in it.")
+    return root, desk.news + [News(hint)] * (not had and not folder)
 
 
 def _manifest_of_kit(kit: Path) -> Manifest:
@@ -60,7 +67,7 @@ def _manifest_of_kit(kit: Path) -> Manifest:
                 (kit / name).stat()
             for name in parcel.notebooks:
                 with suppress(FileNotFoundError):  # the manifest has it too
-                    read(kit / name)
+                    read(kit / manifest.blanks / name)
     except (OSError, ValueError):
         text = _("{file} is missing or damaged. Unzip the kit again, into a new folder.")
         raise Refusal(text.format(file=kit / name)) from None
@@ -68,19 +75,35 @@ def _manifest_of_kit(kit: Path) -> Manifest:
 
 
 def _is_work_folder(folder: Path) -> bool:
-    return (folder / STATE).is_dir()
+    return os.path.isdir(folder / STATE)
 
 
-def _work_folder(kit: Path, brought: Manifest, home: Path, around: list[Path]) -> Path:
-    """The student may have renamed it, or moved it within their home."""
-    if _is_work_folder(kit):
-        return kit
-    usual = home / brought.folder
-    for folder in () if usual.exists() else filter(_is_work_folder, around):
-        with suppress(OSError, ValueError):
-            if folder.is_relative_to(home) and Manifest.of(folder).course == brought.course:
-                return folder
-    return usual
+def _work_folder(kit: Path, brought: Manifest, home: Path, own: list[Path]) -> Path:
+    """The student may have renamed it, or moved it. `own` are those that were found."""
+    last = os.fsdecode(content_of(_signpost(home, brought)) or b"")
+    places = [kit, *[Path(last)] * bool(last), home / brought.folder, *own]
+    return next((folder for folder in places if _is_for(folder, brought)), home / brought.folder)
+
+
+def _signpost(home: Path, brought: Manifest) -> Path:
+    """It names the work folder, once that has been used in another place than the usual."""
+    return home / f".{brought.folder}"
+
+
+def _is_for(folder: Path, brought: Manifest) -> bool:
+    """One that cannot be read may be."""
+    try:
+        return _is_work_folder(folder) and Manifest.of(folder).course == brought.course
+    except (OSError, ValueError):
+        return folder.name == brought.folder and os.path.isdir(folder)
+
+
+def _point_to(root: Path, home: Path, brought: Manifest) -> None:
+    with suppress(OSError):  # a home that cannot be written in is a reason to work elsewhere
+        if root != home / brought.folder:
+            write_whole(_signpost(home, brought), os.fsencode(root))
+        else:
+            _signpost(home, brought).unlink(missing_ok=True)
 
 
 def _manifest_of_work(root: Path, brought: Manifest) -> Manifest | None:

@@ -3,51 +3,20 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from course_lib.files import content_of
 from course_lib.kit.cases import Exercise
 from course_lib.kit.syntax import parse
-from course_lib.notebook.borrowing import EMPTY_FUNCTION, Plan, is_answer, needs, touched_by
+from course_lib.notebook.borrowing import EMPTY_FUNCTION, needs, touched_by
 from course_lib.notebook.skeleton import Slot
 from course_lib.notebook.statements import Statement, is_whole, names_set, statements
 from course_lib.work.manifest import STATE, digest_of
+from course_lib.work.offers import Offer
 from course_lib.work.survey import Stage
 from course_lib.work.surveyor import Surveyor
 from course_lib.work.workbook import Workbook
-
-
-@dataclass(eq=False)
-class _Offer:
-    """A notebook that holds the function."""
-
-    name: str
-    book: Workbook
-    is_recap: bool
-
-    @cached_property
-    def statements(self) -> list[Statement]:
-        """All that the notebook defines for its answers, in the order in which it would run."""
-        plan = Plan(self.book.graded)
-        answers = [cell for cell in plan.counted if is_answer(plan.work.entries[cell])]
-        parts = [part for cell in answers for part in plan.borrowed_by(cell)] + plan.own
-        return [part.statement for part in sorted(set(parts), key=lambda part: part[:2])]
-
-    def code(self, brought: set[str]) -> list[Statement]:
-        """The function and what it uses, less the others that are `brought` on their own."""
-        left = [s for s in self.statements if s.sets.isdisjoint(brought - {self.name})]
-        last = {name: s for s in left if s.inert for name in s.sets}
-        left = [s for s in left if s.kind != "function" or s in last.values()]
-        used = needs([self.name], left)
-        return [s for s in left if touched_by(s) & used or "*" in s.sets]
-
-    @property
-    def is_written(self) -> bool:
-        own = [s.source for s in self.statements if self.name in s.sets]
-        return bool(own) and not EMPTY_FUNCTION.fullmatch(own[-1])
 
 
 class Recaps:
@@ -98,7 +67,7 @@ class Recaps:
     def _is_replaced(one: Statement, taken: set[str], names: list[str], in_use: set[str]) -> bool:
         return bool(one.sets & taken) or touched_by(one).isdisjoint([*names, *in_use])
 
-    def _best(self, name: str, target: Workbook) -> _Offer | None:
+    def _best(self, name: str, target: Workbook) -> Offer | None:
         """One that passes, if any does; then the exercise itself, then the cell's present text."""
         offers = [offer for offer in self._offers(name, target) if offer.is_written]
         offers.sort(key=lambda offer: (offer.is_recap, offer.book is not target))
@@ -115,11 +84,11 @@ class Recaps:
             offers.sort(key=lambda offer: offer.book is not target)
         return next(passing, offers[0])
 
-    def _offers(self, name: str, target: Workbook) -> Iterator[_Offer]:
+    def _offers(self, name: str, target: Workbook) -> Iterator[Offer]:
         for book in (target, *(one for one in self.books if one.folder != target.folder)):
             for slot in book.skeleton.slots if book.has_work else ():
                 if name in slot.functions and _is_same(name, book, target):
-                    yield _Offer(name, book, slot.is_recap)
+                    yield Offer(name, book, slot.is_recap)
 
 
 def _digest(text: str) -> str:
@@ -147,7 +116,7 @@ class _Cell:
         self.taken |= {name for statement in kept for name in statement.sets}
         self.renamed: dict[tuple[Path, str], str] = {}
 
-    def admit(self, offer: _Offer) -> list[str]:
+    def admit(self, offer: Offer) -> list[str]:
         code, origin = offer.code(self.names), offer.book.folder
         for statement in code:
             for name in sorted(statement.sets - self.names) if statement.kind != "import" else ():

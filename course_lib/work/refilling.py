@@ -50,7 +50,8 @@ def _filled(here: Running, id: str | None, source: str) -> tuple[str, dict[str, 
     for slot in (slot for slot in here.book(release).skeleton.slots if slot.is_recap):
         if id == slot.cell.get("id") or (not id and slot.named_in(source) == slot.names):
             cells = [c | {"source": source} if c is slot.cell else c for c in release["cells"]]
-            recaps = Recaps(here.root, here.other_books(), Surveyor(here.root, _SECONDS))
+            books = [*here.shelf.books.values()] if here.shelf else []
+            recaps = Recaps(here.root, books, Surveyor(here.root, _SECONDS))
             found = recaps.filled(here.book(release | {"cells": cells}), slot, source)
             if recaps.path.parent.is_dir():
                 with suppress(OSError):

@@ -1,6 +1,7 @@
 """`python start.py`, once that script has found the packages."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def _prepare(kit: Path, given: argparse.Namespace) -> Path:
     except KeyboardInterrupt:
         raise Refusal(_("Interrupted: run this again.")) from None
     for one in news:
-        print("\n  ".join([one.text, *one.details]).replace("`", '"'))
+        lines = "\n  ".join([one.text, *one.details])
+        print(re.sub("`([^`]*)`", lambda code: _('"{text}"').format(text=code[1]), lines))
     print(_("Your work folder is {folder}").format(folder=root), flush=True)
     return root

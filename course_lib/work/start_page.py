@@ -4,15 +4,16 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cached_property
 from html import escape
 from urllib.parse import quote
 
-from course_lib.kit.cards import prose
+from course_lib.kit.cards import listed, prose
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.lab import START_PAGE
 from course_lib.notebook.cells import Bundle, text_of
+from course_lib.notebook.headings import headings_in
 from course_lib.notebook.links import linked_from
 from course_lib.work.journal import News
 from course_lib.work.manifest import COMMON
@@ -69,15 +70,14 @@ class Term:
         return self.shelf.manifest.due.get(name.split("/")[1])
 
     def _due(self, name: str) -> str:
-        due = self._due_of(name)
-        return f"{datetime.fromisoformat(due).astimezone():%Y-%m-%d %H:%M %Z}" if due else "—"
+        return self.shelf.manifest.due_text(name.split("/")[1])
 
     def _title(self, name: str) -> str:
         book = self.shelf.books.get(name)
         notebook = self.shelf.manifest.notebooks[name] or book and book.notebook
         cells = notebook["cells"] if notebook else []
         text = "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "markdown")
-        return found[1] if (found := re.search(r"(?m)^#+ +(.*\S)", text)) else name
+        return next(iter(headings_in(text)), name)
 
     def _file(self, name: str) -> str:
         path = self.shelf.paths.get(name)
@@ -88,11 +88,21 @@ class Term:
         if name not in self._answers:
             return "—", [_("This file is missing or damaged: run `python start.py` again.")]
         if (found := self._answers[name]) is None:
-            return "?", [_("Not counted: run this cell again, or look for a loop that never ends.")]
+            return "?", [
+                _("Not counted yet: run the cell above. If this stays, an answer never ends.")
+            ]
         answers = [answer for answer in found if not answer.is_recap]
         checks = [answer.stage is Stage.DONE for answer in answers if answer.is_checked]
         count = _("{passed} of {total}").format(passed=sum(checks), total=len(checks))
-        return count if checks else "—", [*_left(answers)] or ["✓ " + _("Nothing is left.")]
+        left = [*_left(answers)] or ["✓ " + _("Nothing is left.")]
+        return count if checks else "—", [*left, *self._rivals(name)]
+
+    def _rivals(self, name: str) -> Iterator[str]:
+        if others := self.shelf.copies[name][1:]:
+            files = listed(path.relative_to(self.shelf.root).as_posix() for path in others)
+            yield _("You also have work in {files}. Make sure which to hand in.").format(
+                files=files
+            )
 
     def _link(self, name: str) -> str:
         address = quote(posixpath.relpath(self._file(name), posixpath.dirname(START_PAGE)))
@@ -123,7 +133,7 @@ class Term:
     def _intro(self) -> str:
         text = _(
             "Your work is in `{folder}`. This table reads the saved files: to bring it up to "
-            "date, run the folded cell above it."
+            "date, run the folded cell above."
         )
         return text.format(folder=self.shelf.root)
 
@@ -158,6 +168,7 @@ def _left(answers: list[Answer]) -> Iterator[str]:
         yield text.format(n=len(answers))
         return
     for stage, text in stage_lines().items():
-        if names := [*dict.fromkeys(one.label for one in answers if one.stage is stage)]:
+        labels = (re.sub(r" (?=\d)", "\xa0", one.label) for one in answers if one.stage is stage)
+        if names := [*dict.fromkeys(labels)]:
             more = [f"+{len(names) - _MOST}"] * (len(names) > _MOST)
             yield text.format(names=", ".join(names[:_MOST] + more))

@@ -18,11 +18,14 @@ from course_lib.notebook.repair import Entry
 from course_lib.notebook.statements import is_whole
 from course_lib.work.workbook import Workbook
 
+_DEFINES_NOTHING = re.compile(r"\s*%%(?!time\b|capture\b|prun\b)")  # as under `%%timeit`
+
 
 class Stage(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)
     BLANK = "blank"
     UNREADABLE = "unreadable"
     FAILS = "fails"
+    LEANS = "leans"  # on a module of the student's, which a notebook does not take along
     UNTRIED = "untried"  # it calls an earlier function that is missing
     DONE = "done"  # its self-check passes or, if it has none, it is answered
 
@@ -50,6 +53,7 @@ def stage_lines() -> dict[Stage, str]:
         Stage.BLANK: _("Still blank: {names}."),
         Stage.UNREADABLE: _("Cannot be read: {names}."),
         Stage.FAILS: _("Not passing yet: {names}."),
+        Stage.LEANS: _("Imports a file of yours, whose code must be in the notebook: {names}."),
         Stage.UNTRIED: _("Cannot be tried without an earlier function: {names}."),
     }
 
@@ -92,8 +96,9 @@ class _Survey:
         ]
         every = [part.statement for part in parts]
         used = needs({n for cell in written for s in plan.parts_of(cell) for n in s.sets}, every)
-        for part in dict.fromkeys(parts):
-            if effects(part.statement, every) & used or used and "*" in part.statement.sets:
+        stars = [part for part in plan.scratch + parts if used and "*" in part.statement.sets]
+        for part in dict.fromkeys(stars + parts):
+            if part in stars or effects(part.statement, every) & used:
                 self._run(part.statement.source, f"<cell {part.cell}.{part.number}>")
 
     def _run(self, source: str, file: str) -> None:
@@ -107,6 +112,10 @@ class _Survey:
         assert isinstance(exercise, Exercise) and slot
         if entry.blank:
             return Stage.BLANK
+        if _DEFINES_NOTHING.match(entry.source):
+            return Stage.UNREADABLE
+        if self._leans(name):
+            return Stage.LEANS
         hearing = self.examiner.hear(name)
         if hearing.has_no_fault:
             return Stage.UNTRIED if hearing.is_partial else Stage.DONE
@@ -116,6 +125,13 @@ class _Survey:
         is_blank = verdict.state is State.NOT_ATTEMPTED and name in slot.open_in(entry.source)
         is_hidden = is_blank and oversight_in(exercise, entry.source, slot.released)
         return Stage.BLANK if is_blank and not is_hidden else Stage.FAILS
+
+    def _leans(self, name: str) -> bool:
+        every = [part.statement for part in self.plan.own + self.plan.scratch]
+        used = needs([name], every)
+        code = "\n".join(one.source for one in every if one.sets & used)
+        modules = re.findall(r"(?m)^\s*(?:from|import) +(\w+)", code)
+        return any((self.book.folder / f"{module}.py").exists() for module in modules)
 
     def _typed(self, cell: int) -> tuple[Stage, list[str]]:
         readings = self.plan.typed_cells[cell].readings(self.names)

@@ -1,4 +1,4 @@
-"""Two copies of one notebook made one, with nothing of the first replaced."""
+"""Two copies of one notebook made one, with nothing of either lost unseen."""
 
 from collections import defaultdict
 
@@ -8,8 +8,13 @@ from course_lib.notebook.skeleton import Skeleton, Slot
 from course_lib.work.correcting import with_cells
 
 
-def united(mine: Notebook, other: Notebook, skeleton: Skeleton) -> tuple[Notebook, list[int]]:
-    """Both are rebuilt on the skeleton. With it come the slots where each has a text of its own."""
+def united(
+    mine: Notebook, other: Notebook, skeleton: Skeleton, yields: bool = False
+) -> tuple[Notebook, list[int]]:
+    """Both are rebuilt on the skeleton. With it come the slots where each has a text of its own.
+
+    There, `mine` stays, unless it `yields`.
+    """
     places = {slot.cell.get("id"): index for index, slot in enumerate(skeleton.slots)}
     texts, index = {text_of(cell) for cell in mine["cells"]}, -1
     rivals: dict[int, Cell] = {}
@@ -28,7 +33,7 @@ def united(mine: Notebook, other: Notebook, skeleton: Skeleton) -> tuple[Noteboo
         is_mine, is_theirs = _is_written(cell, slot), _is_written(rival, slot)
         if is_mine and is_theirs and not same_text(text_of(cell), text_of(rival)):
             disputed += [] if slot.is_recap else [index]
-        gives_way = not is_mine and (is_theirs or not cell.get("outputs"))
+        gives_way = (is_theirs and (yields or not is_mine)) or not (is_mine or cell.get("outputs"))
         cells += [rival if gives_way else cell, *added[index]]
     return with_cells(mine, cells), disputed
 

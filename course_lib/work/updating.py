@@ -36,6 +36,13 @@ def update(desk: Desk, had: Manifest | None, folder: Path, kit: Manifest) -> Non
         for notebook, release in parcel.notebooks.items():
             if release:
                 _update_notebook(desk, notebook, before.get(name, _NOTHING), parcel)
+    for name in (
+        name
+        for name in before
+        if had and desk.manifest.due.get(name) not in (None, had.due.get(name))
+    ):
+        text = _("`{name}` is now due on {date}.")
+        desk.tell(text.format(name=name, date=desk.manifest.due_text(name)))
     if new := [f"`{name}`" for name in desk.manifest.parcels if had and name not in before]:
         desk.tell(_("New in your work folder: {names}.").format(names=", ".join(new)))
 
@@ -75,7 +82,7 @@ def _update_notebook(desk: Desk, name: str, was: Parcel, now: Parcel) -> None:
     if is_behind and book.has_work:
         copy = desk.keep(desk.paths[name])
         if details:
-            desk.news[-1].details.append(_("The file as it was: `{copy}`").format(copy=copy))
+            desk.news[-1].details.append(_("Your file as it was: `{copy}`").format(copy=copy))
     if name not in desk.copies and book.release:
         desk.save(name, book.release)
     elif is_behind or (was.made != now.made or not before) and not book.has_work:

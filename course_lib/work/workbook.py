@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,14 +11,15 @@ from pathlib import Path
 from course_lib.kit import cases
 from course_lib.kit.i18n import _
 from course_lib.notebook.borrowing import complete_answers
-from course_lib.notebook.cells import Cell, Notebook, read
+from course_lib.notebook.cells import Cell, Notebook
+from course_lib.notebook.headings import headings_in
 from course_lib.notebook.matching import match
 from course_lib.notebook.pieces import Piece
 from course_lib.notebook.repair import Repaired, repair
 from course_lib.notebook.skeleton import Skeleton, Slot
 from course_lib.work.manifest import Manifest, fingerprint, first_fingerprints
 
-_HEADING = re.compile(r"^#+ +(.*?)(?:\s*\([^()]*\d[^()]*\))?\s*$", re.MULTILINE)
+WITHDRAWN = "withdrawn-"  # begins the id of the note under a question that is no longer asked
 
 
 @dataclass
@@ -59,10 +59,17 @@ class Workbook:
         pieces = map(Piece.of, self.notebook["cells"])
         return any(piece.source.strip() and not self.is_given(piece) for piece in pieces)
 
+    @property
+    def answered(self) -> int:
+        """How many answer cells hold something of the student's."""
+        slots = [(self.skeleton.slots[p.slot], p) for p in self.pieces() if p.slot is not None]
+        return len({s.id for s, p in slots if s.is_answer and not s.is_recap and p.differs_from(s)})
+
     def pieces(self) -> list[Piece]:
         """What an earlier release gave, and the student left as it was, reads as it does now."""
-        found, kept, is_answered = match(self.skeleton, self.notebook["cells"]), [], False
-        for piece in reversed(found):
+        cells = [c for c in self.notebook["cells"] if not str(c.get("id")).startswith(WITHDRAWN)]
+        kept, is_answered = [], False
+        for piece in reversed(match(self.skeleton, cells)):
             is_given = self.is_given(piece)
             is_answered = piece.withdrawn and (is_answered or not is_given)
             if is_given and piece.slot is not None:
@@ -83,7 +90,7 @@ class Workbook:
     def heading(self, index: int) -> str:
         """The title under which a slot stands, without its points or its minutes."""
         texts = (slot.released for slot in self.skeleton.slots[: index + 1] if not slot.is_code)
-        titles = _HEADING.findall(re.sub(r"(?s)```.*?```", "", "\n".join(texts)))
+        titles = headings_in("\n".join(texts))
         return titles[-1] if titles else ""
 
 
@@ -95,20 +102,12 @@ def answer_ids(notebook: Notebook) -> set[str]:
 
 def is_copy(notebook: Notebook, release: Notebook) -> bool:
     """Is it that assignment, whatever it is now called?"""
-    asked = answer_ids(release)
-    ids = answer_ids(notebook) | {str(cell.get("id")) for cell in notebook["cells"]}
-    return 2 * len(asked & ids) > len(asked)
-
-
-def file_of(root: Path, name: str, release: Notebook | None) -> Path:
-    """Where the student keeps this notebook: under its own name, unless they have renamed it."""
-    path = root / name
-    others = [] if path.exists() or not release else list(path.parent.glob("*.ipynb"))
-    for other in sorted(others, key=lambda other: -other.stat().st_mtime):
-        with suppress(OSError, ValueError):
-            if release and is_copy(read(other), release):
-                return other
-    return path
+    asked, tagged = answer_ids(release), answer_ids(notebook)
+    if asked and not tagged:  # some editors drop every tag
+        skeleton = Skeleton.of("", release, {})
+        placed = {piece.slot for piece in match(skeleton, notebook["cells"])} - {None}
+        return 2 * len(placed) > len(skeleton.slots)
+    return 2 * len(asked & tagged) > len(asked)
 
 
 def known_to(manifest: Manifest) -> Set[str]:

@@ -146,8 +146,9 @@ def test_files_date_from_the_release_and_an_unchanged_course_gives_the_same_zip(
         ('f"img/b{n}.png"', ["notebooks/img/b.png"]),
         ("import numpy, trees", ["notebooks/data.csv", "notebooks/trees.py"]),
         ("%run trees.py", ["notebooks/data.csv", "notebooks/trees.py"]),
-        ("open('../tables/t.csv')", ["tables/t.csv"]),
-        ("'../exercises/a.py', '../private', '..', '.', '*', f'{x}.csv', '../*', 'img/..'", []),
+        ("open('../tables/t.csv')  # open('data.csv')\nprint('img')", []),
+        ("![](../marks.csv) is not in 'data.csv'", []),
+        ("'../exercises/a.py', '../private', '..', '.', '*', f'{x}.csv', '../*', 'img/../'", []),
     ],
 )
 def test_a_lesson_takes_along_the_files_that_it_names_and_no_other(tmp_path, text, expected):
@@ -158,15 +159,18 @@ def test_a_lesson_takes_along_the_files_that_it_names_and_no_other(tmp_path, tex
         "notebooks/img/b.png",
         "tables/t.csv",
     ]
-    write(tmp_path / "c/notebooks/12-trees.ipynb", new_code_cell(text))
+    make = new_markdown_cell if text[0] in "!<" else new_code_cell
+    write(tmp_path / "c/notebooks/12-trees.ipynb", make(text))
     for name in (*others, *named, "notebooks/trees.py"):
         (tmp_path / "c" / name).parent.mkdir(exist_ok=True)
         (tmp_path / "c" / name).write_text("open('data.csv')")
-    (told,) = write_kit(Course(tmp_path / "c"), [], tmp_path / "kit.zip")
+    told = "\n".join(write_kit(Course(tmp_path / "c"), [], tmp_path / "kit.zip"))
     with zipfile.ZipFile(tmp_path / "kit.zip") as archive:
         names = {name.removeprefix("kit/") for name in archive.namelist()}
     assert sorted(names & {*others, *named, "notebooks/trees.py"}) == expected
-    assert "marks.csv" in told
+    given, _, left = told.partition("Not in the kit")
+    assert all(name in given for name in expected) and "notebooks/marks.csv" in left
+    assert ("tables/t.csv" in left) == ("tables" in text)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from student import (
     write_in,
 )
 
+from course_lib.authoring.kit_manifest import remember_release
 from course_lib.work.journal import Refusal
 from course_lib.work.manifest import fingerprints, first_fingerprints
 
@@ -58,7 +59,7 @@ def test_it_is_brought_once_and_replaces_no_answer(ada, course):
     told = ada.prepare(kit)
     texts = texts_in(ada.path("losses"))
     assert (texts["dice"], texts["why_dice"]) == ("def dice(a, b):\n    return 1", "Because.")
-    assert "answers otherwise" in told and "`dice`" in told
+    assert "different answers" in told and "`dice`" in told
     assert old.read_bytes() in snapshot(ada.work / "earlier-versions").values()
 
 
@@ -95,6 +96,34 @@ def test_work_in_the_kit_itself_comes_even_from_under_a_kit_unzipped_over_it(ada
     assert texts_in(ada.path("losses")).items() >= LOSSES.items()
 
 
+def test_an_upgraded_courses_kit_spares_the_work_that_it_is_unzipped_over(ada, course):
+    old = first_kit(ada.home / "Downloads/week1", "losses")
+    write_in(old / name_of("losses"), LOSSES)
+    (course.private / "backups/format-1").mkdir(parents=True)
+    assert ada.download(course, "losses") == old
+    ada.prepare(old)
+    assert texts_in(ada.path("losses")).items() >= LOSSES.items()
+
+
+def test_what_an_instructor_edited_in_an_earlier_release_is_not_taken_for_work(ada, course):
+    old = first_kit(ada.home / "old", "losses") / name_of("losses")
+    for path in (old, course.root / name_of("losses")):
+        write_in(
+            path,
+            {
+                "pace-experiment": "theirs = 1",
+                "mse": "def mse(a, b):\n    raise NotImplementedError()",
+            },
+        )
+    remember_release(course, path)
+    write_in(
+        path,
+        {"pace-experiment": "theirs = 2", "mse": "def mse(x, y):\n    raise NotImplementedError()"},
+    )
+    assert "Your work" not in ada.prepare(kit := ada.download(course, "losses"))
+    assert texts_in(ada.path("losses")) == texts_in(kit / name_of("losses"))
+
+
 def test_another_editions_kit_is_left_and_a_damaged_file_is_named_once(ada, course):
     write_in(first_kit(ada.home / "fr", "losses", language="fr") / name_of("losses"), LOSSES)
     (first_kit(ada.home / "cut", "losses") / name_of("losses")).write_text("{")
@@ -112,6 +141,9 @@ def test_a_kit_or_a_notebook_elsewhere_can_be_named(ada, course, tmp_path):
     ada.prepare(kit, sources=[far, alone])
     assert texts_in(ada.path("losses")).items() >= LOSSES.items()
     assert texts_in(ada.path("entropy"))["proof_maximum"] == "From Colab."
+    write_in(alone, {"proof_maximum": "Mended in Colab."})
+    assert "earlier-versions/entropy" in ada.prepare(kit, sources=[alone])
+    assert texts_in(ada.path("entropy"))["proof_maximum"] == "Mended in Colab."
     for wrong in (tmp_path / "usb", kit / "README.md", kit / name_of("tp1-images")):
         with pytest.raises(Refusal, match=wrong.name):
             ada.prepare(kit, sources=[wrong])

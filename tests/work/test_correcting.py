@@ -101,8 +101,32 @@ def test_a_question_is_added_and_another_withdrawn_with_its_answer_kept(ada, los
     texts = texts_in(ada.path("losses"))
     assert texts["why_not"] == "YOUR ANSWER HERE"
     assert before.keys() - texts.keys() == {"arrays-arithmetic"}
+    assert "was withdrawn" in [*texts.values()][[*texts].index("proof_range") - 1]
     assert texts["proof_range"] == solutions("losses")["proof_range"]
-    assert "Question 99: why not? — new text, a new question" in told and "no longer asked" in told
+    assert "Question 99: why not? — a new question" in told and "no longer asked" in told
+
+
+def test_a_withdrawn_question_that_returns_has_its_answer_and_no_note(ada, course, losses):
+    release, before = read(course.root / name_of("losses")), texts_in(ada.path("losses"))
+    gone = [cell(release, id) for id in ("range-question", "proof_range")]
+    losses(lambda notebook: [notebook["cells"].remove(one) for one in gone])
+    losses(replace_in("title", "how wrong", "how far off"))
+    assert str(texts_in(ada.path("losses"))).count("was withdrawn") == 1
+    losses(lambda notebook: notebook.update(release))
+    assert texts_in(ada.path("losses")) == before
+
+
+def test_only_real_changes_are_told_of_whatever_an_editor_dropped(ada, course, losses):
+    def strip(notebook):
+        for one in notebook["cells"]:
+            del one["id"]
+            one["metadata"] = {}
+        notebook["metadata"] = {}
+
+    change(ada.path("losses"), strip)
+    edit(course.release / "losses/checks.json", '"points":2.0', '"points":3.0')
+    _, change_line, _copy = losses(replace_in("title", "how wrong", "how far off")).split("\n")
+    assert "how far off" in change_line
 
 
 def test_an_answer_cell_gets_its_reworded_comment_and_its_new_item(ada, losses):

@@ -58,11 +58,13 @@ def alone(ada, course):
 
 def test_alone_its_first_cell_says_in_one_sentence_what_is_missing(alone, course, execute):
     write_kit(course, ["losses"], alone.with_name("another week.zip"))
+    (course.root / "language.txt").write_text("fr\n")
+    write_kit(course, [LAB], alone.with_name("another edition.zip"))
     alone.with_name("cut off.zip").write_bytes(b"PK")
     first = next(one for one in execute(alone, only=is_quick).cells if one.cell_type == "code")
     ((sentence,),) = [output.traceback for output in first.outputs]
     assert (
-        sentence.startswith("The course's kit is missing: put the .zip file")
+        sentence.startswith("This notebook's kit is missing: put the whole .zip file")
         and ". " not in sentence
     )
 
@@ -97,7 +99,7 @@ def test_where_the_kernel_sees_no_file_the_last_check_says_what_it_cannot(alone,
     assert "look at these yourself: Question" in told
 
 
-@pytest.mark.parametrize("starts_in", ["release/tp6-clustering", "."])
+@pytest.mark.parametrize("starts_in", ["release/tp6-clustering", ".", "notebooks", ".."])
 def test_from_the_work_folder_it_works_wherever_the_editor_starts(ada, course, execute, starts_in):
     ada.prepare(ada.download(course, LAB))
     write_in(ada.path(LAB), solutions(LAB) | {"by_hand": "first_clusters = 'no idea what'"})
@@ -105,6 +107,12 @@ def test_from_the_work_folder_it_works_wherever_the_editor_starts(ada, course, e
     assert complaints(done) == [] and ("check_kmeans", "right") in cards(done)
     blank, unread = said(done, "check-notebook").partition("Cannot be read")[::2]
     assert "first_clusters" in unread and "Still blank" not in blank
+
+
+def test_inside_a_kit_it_works_and_says_where_to_go_on(ada, course, execute):
+    path = ada.download(course, LAB) / name_of(LAB)
+    found = cards(execute(path, only=is_quick))
+    assert found[0] == ("find-toolbox", "in-kit") and ("check_kmeans", "not-attempted") in found
 
 
 def test_a_lesson_alone_finds_its_files_in_the_kit(ada, course, execute):

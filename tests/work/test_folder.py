@@ -8,6 +8,7 @@ import pytest
 from courses import edit
 from student import committed_course, name_of, snapshot, solutions, texts_in, write_in
 
+from course_lib.work.journal import Refusal
 from course_lib.work.manifest import MANIFEST
 
 MINE = {"mse": "def mse(a, b):\n    return 7  # mine"}
@@ -73,6 +74,36 @@ def test_the_folder_stays_the_same_when_either_side_renames_its_own(ada, course)
     assert ada.work == moved and ada.path("entropy").exists()
 
 
+def test_a_folder_that_cannot_be_found_is_known_once_its_own_script_has_run(ada, course):
+    ada.prepare(kit := ada.download(course, "losses"))
+    hidden = ada.work.rename(ada.home / ".secret")
+    assert "This is a new work folder" in ada.prepare(kit)
+    write_in(ada.path("losses"), MINE)
+    ada.prepare(hidden)
+    ada.prepare(ada.download(course, "entropy"))
+    assert ada.work == hidden and ada.path("entropy").exists()
+    assert texts_in(ada.path("losses"))["mse"] == MINE["mse"]
+
+
+def test_a_folder_that_holds_other_things_is_refused(ada, course):
+    kit = ada.download(course, "losses")
+    with pytest.raises(Refusal, match="holds other things"):
+        ada.prepare(kit, folder=ada.home)
+    assert [path.name for path in ada.home.iterdir()] == ["Downloads"]
+
+
+@pytest.mark.parametrize(
+    "place", ["release/losses/mine.ipynb", "losses.ipynb", "release/done/losses.ipynb"]
+)
+def test_of_several_copies_the_most_answered_counts(ada, course, place):
+    ada.prepare(kit := ada.download(course, "losses", "entropy"))
+    (ada.work / place).parent.mkdir(exist_ok=True)
+    write_in(shutil.copy(ada.path("losses"), ada.work / place), solutions("losses"))
+    write_in(ada.path("losses"), MINE)
+    ada.prepare(kit)
+    assert ada.term()[place][-2] == "9 of 9" and name_of("losses") in ada.term()[place][-1]
+
+
 def test_a_renamed_notebook_is_the_one_that_is_corrected_and_handed_in(ada, course):
     ada.prepare(ada.download(course, "losses"))
     write_in(ada.path("losses"), MINE)
@@ -114,7 +145,9 @@ def test_the_script_prepares_and_says_where(ada, course):
     before = set(kit.rglob("*"))
     done = ada.start(kit, "--prepare")
     (work,) = ada.home.glob("ml-en-*")
-    assert (done.returncode, done.stdout, done.stderr) == (0, f"Your work folder is {work}\n", "")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("This is a new work folder.")
+    assert done.stdout.endswith(f"\nYour work folder is {work}\n")
     assert set(kit.rglob("*")) == before
 
 

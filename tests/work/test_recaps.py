@@ -70,6 +70,16 @@ def test_helpers_come_too_and_take_another_name_where_theirs_means_something(ada
     assert recap(ada) == before
 
 
+def test_a_misnamed_function_and_a_star_import_come_as_they_were_meant(ada, kit):
+    mine = RIGHT.replace("def binarize", "def binarise").replace("return (", "return asarray(")
+    write_in(ada.path("tp1-images"), {"binarize": mine})
+    change(
+        ada.path("tp1-images"), lambda notebook: insert(notebook, "setup", "from numpy import *")
+    )
+    ada.prepare(kit)
+    assert passing(ada, "tp3-binary")["binarize"] and "import *" not in recap(ada)
+
+
 def test_it_follows_a_mended_function_but_not_a_broken_one(ada, kit):
     for version, expected in [(WRONG, WRONG), (RIGHT, RIGHT), (WRONG, RIGHT)]:
         write_in(ada.path("tp1-images"), {"binarize": version})

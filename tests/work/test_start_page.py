@@ -37,6 +37,9 @@ def test_it_lists_the_course_in_order_then_the_instructors_own(ada, course, monk
     lessons, _, due, checks, left = term[name_of("forest")]
     assert (lessons, due, checks) == (title[2:], "2030-01-05 23:59 CET", "0 of 9")
     assert left == "Not started: 12 answers are blank."
+    with nbgraders(course) as gradebook:
+        gradebook.update_or_create_assignment("forest", duedate=datetime(2030, 2, 15, 12))
+    assert "`forest` is now due on 2030-02-1" in ada.prepare(ada.download(course, "losses"))
     (shown,) = cell(read(ada.work / "notebooks/00-start.ipynb"), "your-term")["outputs"]
     for lesson in course.lessons.glob("[0-9][1-9]*.ipynb"):
         assert f'href="{lesson.name}"' in shown["data"]["text/html"]
@@ -55,6 +58,17 @@ def test_it_lists_the_course_in_order_then_the_instructors_own(ada, course, monk
         ({"softmax": "def softmax(x:\n    return x"}, "8 of 9", "Cannot be read: softmax ."),
         ({"mse_by_hand": "mse_on_paper = 'dunno what'"}, "8 of 9", "Cannot be read: Question 1."),
         ({"mse_by_hand": "k = 8\nmse_on_paper = k / 2"}, "9 of 9", "✓ Nothing is left."),
+        ({"mse": "%%timeit\n" + LOSSES["mse"]}, "8 of 9", "Cannot be read: mse ."),
+        (
+            {"mse": LOSSES["mse"].replace("np.", ""), "arrays-arithmetic": "from numpy import *"},
+            "9 of 9",
+            "✓ Nothing is left.",
+        ),
+        (
+            {"mse": "from mine import f\ndef mse(a, b):\n    return f(a, b)"},
+            "8 of 9",
+            "Imports a file of yours, whose code must be in the notebook: mse .",
+        ),
         ({"pace-experiment": "import os; os._exit(1)"}, "9 of 9", "✓ Nothing is left."),
         ({"mse": "def mse(a, b):\n    while True: pass"}, "8 of 9", "Not passing yet: mse ."),
     ],
@@ -62,6 +76,7 @@ def test_it_lists_the_course_in_order_then_the_instructors_own(ada, course, monk
 def test_it_runs_the_saved_answers(ada, course, answers, checks, left):
     ada.prepare(kit := ada.download(course, "losses"))
     write_in(ada.path("losses"), LOSSES | answers)
+    ada.path("losses").with_name("mine.py").write_text("def f(a, b): return ((a - b) ** 2).mean()")
     ada.prepare(kit)
     row = ada.term()[name_of("losses")]
     assert (row[-2], " ".join(row[-1].split())) == (checks, left)
