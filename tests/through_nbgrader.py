@@ -45,7 +45,8 @@ def mark_in_full(course, student):
 
 def enter_formgrader(lab):
     """Its keys work only once MathJax has come from the internet: a stand-in is served."""
-    stand_in = "window.MathJax = {Hub: {Config() {}, Startup: {signal: {Interest() {}}}}}"
+    signal = "{Interest: (tell) => setTimeout(tell, 0, 'End')}"
+    stand_in = "window.MathJax = {Hub: {Config() {}, Startup: {signal: " + signal + "}}}"
     lab.page.route(
         lambda url: not url.startswith(lab.url),
         lambda route: route.fulfill(body=stand_in, content_type="text/javascript"),
