@@ -36,13 +36,15 @@ class Kernel:
         return f"[{self.result.execution_count}]"
 
     def save(self, path, answers, **others):
-        """As an editor does, after all that has run so far."""
+        """As an editor does, after all that has run so far. Ids in `text` are Markdown."""
         cells = [
-            {"cell_type": "code", "id": id, "source": source.splitlines(True), "metadata": {}}
+            {"id": id, "source": source.splitlines(True), "metadata": {}}
             for id, source in (answers | others).items()
         ]
         for cell in cells[: len(answers)]:
             cell["metadata"]["nbgrader"] = {"solution": True, "grade_id": cell["id"]}
+        for cell in cells:
+            cell["cell_type"] = "markdown" if cell["id"].startswith("text") else "code"
         path.write_text(json.dumps({"cells": cells}))
         os.utime(path, ns=(time.time_ns(),) * 2)
         self.names["__vsc_ipynb_file__"] = str(path)

@@ -84,6 +84,8 @@ def again(cells):
 def test_a_missed_lab_closes_no_experiment(edition, name):
     notebook = without_earlier_work(edition, name, lambda blank, solution: blank)
     own = {state for place, state in cards(notebook) if place != "check_recap"}
+    recap = [state for place, state in cards(notebook) if place == "check_recap"]
+    assert recap == ["not-attempted"] * cell(notebook, "check_recap").source.count("check(")
     assert "recorded" in own
     assert own <= {*PASSED, "recorded", "on-recorded"}
     if name == "tp5-evaluation":

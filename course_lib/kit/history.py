@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from course_lib.kit.cases import Quiz
 from course_lib.kit.chance import fix_chance
 from course_lib.kit.inspection import Names
+from course_lib.kit.on_disk import on_disk
 from course_lib.kit.reach import names_assigned
 from course_lib.kit.syntax import without_comments
 from course_lib.kit.typed import completed, names_typed
@@ -44,7 +45,10 @@ class CellRun:
         """Without ids, a cell is known by its words, so its numbers and comments may change."""
         if self.id and other.id:
             return self.id == other.id
-        words, others = (re.findall(_WORD, without_comments(r.source)) for r in (self, other))
+        return self.has_words_of(other.source)
+
+    def has_words_of(self, source: str) -> bool:
+        words, others = (re.findall(_WORD, without_comments(s)) for s in (self.source, source))
         return words == others
 
 
@@ -70,6 +74,14 @@ def margin_of(run: CellRun, names: Names) -> str:
     """What stands beside its cell now, as `[12]`."""
     runs = (other for other in reversed(cells_run(names)) if other.count)
     return f"[{next((r.count for r in runs if r.is_of_same_cell(run)), '*')}]"
+
+
+def section_of(run: CellRun, names: Names) -> str:
+    """The heading above its cell, if the saved notebook leaves no doubt."""
+    cells = on_disk(names).cells
+    own = [cell for cell in cells if run.id and cell.id == run.id]
+    sections = {cell.section for cell in own or (c for c in cells if run.has_words_of(c.source))}
+    return sections.pop() if len(sections) == 1 else ""
 
 
 def rebound(before: Names, names: Names) -> set[str]:

@@ -1,7 +1,9 @@
 """Tell when what the kernel holds under a name is no longer what the notebook's cell says."""
 
 import ast
+import builtins
 import inspect
+import keyword
 import linecache
 import re
 from collections.abc import Iterable
@@ -10,14 +12,12 @@ from enum import Enum
 from functools import lru_cache
 
 from course_lib.kit.cards import Card
-from course_lib.kit.cases import Quiz
 from course_lib.kit.history import CellRun, cells_run, margin_of, origin_of
 from course_lib.kit.i18n import N_, _
 from course_lib.kit.inspection import Names
 from course_lib.kit.on_disk import CellOnDisk, on_disk
 from course_lib.kit.reach import functions_in, names_set_by
-from course_lib.kit.syntax import gist, parse_cell
-from course_lib.kit.typed import names_typed, typed_cell
+from course_lib.kit.syntax import gist, isolating_magic, parse_cell
 
 
 class Slip(Enum):
@@ -26,6 +26,14 @@ class Slip(Enum):
     FAILED = N_(
         "Cell {cell} stopped on an error, so Python still holds the earlier `{name}`. "
         "Mend that cell and run it, then run this one."
+    )
+    UNRUN = N_(
+        "Cell {cell} could not run: it stopped on an error before it defined `{name}`. "
+        "Read the error under it, mend that cell and run it, then run this one."
+    )
+    ISOLATED = N_(
+        "Cell {cell} begins with `{magic}`, so Python does not keep the `{name}` that it defines. "
+        "Remove that line and run the cell, then run this one."
     )
     GONE = N_(
         "Cell {cell} no longer defines `{name}`, so Python still holds the earlier one. "
@@ -48,10 +56,11 @@ class Lapse:
     name: str
     cell: str = ""  # as in its margin
     is_sure: bool = True  # that the kernel holds an earlier version
+    magic: str = ""
 
     @property
     def advice(self) -> str:
-        return _(self.slip.value).format(name=self.name, cell=self.cell)
+        return _(self.slip.value).format(name=self.name, cell=self.cell, magic=self.magic)
 
     def card(self, title: str) -> Card:
         return Card("mend", title, [self.advice], "outdated")
@@ -64,13 +73,13 @@ def first_lapse(used: Iterable[str], names: Names, marked: Iterable[str] = ()) -
 
 
 def _lapse(name: str, names: Names, is_marked: bool) -> Lapse | None:
-    origin = origin_of(name, names) if name in names else None
+    if name not in names:
+        return None if hasattr(builtins, name) else _never_defined(name, names)
+    origin = origin_of(name, names)
     if not origin or not _defines(origin.source, name) or inspect.ismodule(names[name]):
         return None
-    answer = _answer_cell(name, names)
-    home = answer.id if answer else name
-    own = next((run for run in cells_run(names)[::-1] if run.id and run.id == home), None)
-    if own and own is not origin and not own.failed and _holds(own.source, name, origin, names):
+    own = _own_run(name, names)
+    if own and own is not origin and _is_kept(own) and _holds(own.source, name, origin, names):
         origin = own  # the same code was tried elsewhere, and that cell may since have changed
     lapse = _overtaken(name, names, origin, own) or _edited(name, names, origin)
     if is_marked and not (lapse and lapse.is_sure):
@@ -78,28 +87,74 @@ def _lapse(name: str, names: Names, is_marked: bool) -> Lapse | None:
     return lapse
 
 
+def _own_run(name: str, names: Names) -> CellRun | None:
+    """The last of its answer cell, where ids tell."""
+    home = answer.id if (answer := _answer_cell(name, names)) else name
+    return next((run for run in cells_run(names)[::-1] if run.id and run.id == home), None)
+
+
+def _is_kept(run: CellRun) -> bool:
+    return not (run.failed or isolating_magic(run.source))
+
+
+def _never_defined(name: str, names: Names) -> Lapse | None:
+    """Its cell has run, and never as far as to give it a value."""
+    runs = cells_run(names)
+    tries = (run for run in reversed(runs) if _begins(name, run.source))
+    if not (run := _own_run(name, names) or next(tries, None)) or name in run.bound:
+        return None
+    if any(run.id and run.id == later.id for later in runs[runs.index(run) + 1 :]):
+        return None
+    if magic := isolating_magic(run.source):
+        return Lapse(Slip.ISOLATED, name, margin_of(run, names), magic=magic)
+    return Lapse(Slip.UNRUN, name, margin_of(run, names)) if run.failed else None
+
+
 def _overtaken(name: str, names: Names, origin: CellRun, own: CellRun | None) -> Lapse | None:
     """Its cell has run again, and did not give it a value."""
     runs = cells_run(names)
     for run in reversed(runs[runs.index(origin) + 1 :]):
         is_same = bool(run.id) and run.id == origin.id
-        is_its = is_same or run is own or not (run.id and origin.id)
-        if run.failed and is_its and (is_same or _begins(name, run.source)):
+        is_known = is_same or run is own
+        if not is_known and run.id and origin.id:
+            continue
+        if run.failed and (is_known or _is_broken_version(name, names, origin, run)):
             return Lapse(Slip.FAILED, name, margin_of(run, names))
-        if is_same:
-            is_gone = not _defines(run.source, name)
+        if (magic := isolating_magic(run.source)) and name not in run.bound:
+            is_likely = _heads(name, run.source) and not _are_two(origin, run, names)
+            if is_likely or (is_known and _defines(run.source, name)):
+                return Lapse(Slip.ISOLATED, name, margin_of(run, names), is_known, magic)
+        if is_same:  # a `def` that is reached always gives a new value
+            is_skipped = _heads(name, run.source) and run.before is None and name not in run.bound
+            is_gone = is_skipped or not _defines(run.source, name)
             return Lapse(Slip.GONE, name, margin_of(run, names)) if is_gone else None
-        if is_its and _seems_to_drop(name, names, origin, run):
+        if _seems_to_drop(name, names, origin, run) and not _are_two(origin, run, names):
             return Lapse(Slip.GONE, name, margin_of(run, names), is_sure=False)
     return None
 
 
+def _are_two(origin: CellRun, run: CellRun, names: Names) -> bool:
+    return on_disk(names).has_both(origin.source, run.source)
+
+
+def _is_broken_version(name: str, names: Names, origin: CellRun, run: CellRun) -> bool:
+    """Without ids: it tries to define the name, or has the function's body without its head."""
+    if _begins(name, run.source):
+        return True
+    functions = functions_in(names[name], names)
+    if not functions or parse_cell(run.source) or _are_two(origin, run, names):
+        return False
+    if (told := (functions[0].__doc__ or "").strip()) and told.split("\n")[0] in run.source:
+        return True
+    ends = re.findall(r"(?m)^[ \t]+return .+", origin.source)
+    has_head = re.search(r"(?m)^\S.*\w\(", run.source)
+    return not has_head and any(end in run.source for end in ends)
+
+
 def _seems_to_drop(name: str, names: Names, origin: CellRun, run: CellRun) -> bool:
     """Without ids: the function is there as a comment, or under another name."""
-    functions, saved = functions_in(names[name], names), on_disk(names).cells
+    functions = functions_in(names[name], names)
     if not functions or run.id or _defines(run.source, name):
-        return False
-    if {origin.source, run.source} <= {cell.source for cell in saved}:
         return False
     if re.search(rf"(?m)^[ \t]*#[# \t]*def +{name}\b", run.source):
         return True
@@ -141,18 +196,6 @@ def _elsewhere(name: str, names: Names, origin: CellRun, own: CellRun | None) ->
     return None
 
 
-def is_retyped(quiz: Quiz, names: Names) -> bool:
-    """Was the notebook saved with other answers than those of their cell's last run?"""
-    saved, runs = on_disk(names), cells_run(names)[::-1]
-    cell = next((cell for cell in saved.cells if cell.answers == quiz.name), None)
-    own = [run for run in runs if cell and run.id and run.id == cell.id]
-    typed = own[:1] or [run for run in runs if names_typed(quiz, run.source)]
-    if not cell or not typed or saved.time <= typed[0].time:
-        return False
-    ran = max(typed, key=lambda run: len(names_typed(quiz, run.source)))
-    return typed_cell(quiz, cell.source).python != typed_cell(quiz, ran.source).python
-
-
 def _answer_cell(name: str, names: Names) -> CellOnDisk | None:
     cells = [cell for cell in on_disk(names).cells if cell.answers]
     named = [cell for cell in cells if cell.answers == name]
@@ -161,8 +204,20 @@ def _answer_cell(name: str, names: Names) -> CellOnDisk | None:
 
 def _begins(name: str, source: str) -> bool:
     """Does it try to define the name? It need not be valid Python."""
-    pattern = rf"(?m)^[ \t]*def +{name}\b|^{name} *=(?!=)"
-    return name in source and bool(re.search(pattern, source))
+    return name in source and bool(
+        _heads(name, source) or re.search(rf"(?m)^{name} *=(?!=)", source)
+    )
+
+
+def _heads(name: str, source: str) -> bool:
+    """Has it the first line of that function, even with its `def` misspelt or left out?"""
+    if name not in source:
+        return False
+    name = re.escape(name)
+    rest = r" *\([^()]*\) *(?:->[^:\n]*)?(?::|\n[ \t]+[^\s#])"
+    words = re.findall(rf"(?m)^(?:(\w+):? +|def)?{name}{rest}", source)
+    is_plain = re.search(rf"(?m)^[ \t]*(?i:def) +{name}\b", source)
+    return bool(is_plain) or not all(map(keyword.iskeyword, words))
 
 
 def _holds(source: str, name: str, origin: CellRun, names: Names) -> bool:
@@ -176,7 +231,7 @@ def _holds(source: str, name: str, origin: CellRun, names: Names) -> bool:
 
 
 def _defines(source: str, name: str) -> bool:
-    return any(name in sets for _line, sets in _statements(source))
+    return name in source and any(name in sets for _line, sets in _statements(source))
 
 
 @lru_cache(maxsize=256)

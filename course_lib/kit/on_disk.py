@@ -1,6 +1,8 @@
 """The code cells of the open notebook, as it was last saved."""
 
 import json
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,12 +16,17 @@ class CellOnDisk:
     id: str | None
     source: str
     answers: str  # its grade_id, if it is an answer cell
+    section: str  # the last heading above it
 
 
 @dataclass(frozen=True)
 class OnDisk:
     time: float = 0.0
     cells: tuple[CellOnDisk, ...] = ()
+
+    def has_both(self, one: str, other: str) -> bool:
+        """Then they are two cells, and not two versions of one."""
+        return one != other and {one, other} <= {cell.source for cell in self.cells}
 
 
 def on_disk(names: Names) -> OnDisk:
@@ -35,12 +42,23 @@ def on_disk(names: Names) -> OnDisk:
 def _read(path: Path, time: float) -> OnDisk:
     try:
         cells = json.loads(path.read_bytes())["cells"]
-        return OnDisk(time, tuple(_cell(cell) for cell in cells if cell["cell_type"] == "code"))
+        return OnDisk(time, tuple(_code_cells(cells)))
     except Exception:  # damage can show in any way
         return OnDisk()
 
 
-def _cell(cell: dict) -> CellOnDisk:
-    tags = cell.get("metadata", {}).get("nbgrader", {})
-    answers = str(tags.get("grade_id", "")) if tags.get("solution") else ""
-    return CellOnDisk(cell.get("id"), "".join(cell["source"]), answers)
+def _code_cells(cells: list[dict]) -> Iterator[CellOnDisk]:
+    section = ""
+    for cell in cells:
+        tags, source = cell.get("metadata", {}).get("nbgrader", {}), "".join(cell.get("source", ""))
+        answers = str(tags.get("grade_id", "")) if tags.get("solution") else ""
+        if cell["cell_type"] == "code":
+            yield CellOnDisk(cell.get("id"), source, answers, section)
+        elif cell["cell_type"] == "markdown" and not answers:
+            section = _last_heading(source) or section
+
+
+def _last_heading(markdown: str) -> str:
+    """As plain text."""
+    headings = re.findall(r"(?m)^#{1,6} +(.*)", re.sub(r"(?s)```.*?```", "", markdown))
+    return re.sub(r"[*`$]", "", headings[-1]).strip("# \r") if headings else ""

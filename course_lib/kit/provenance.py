@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from course_lib.kit.cards import Block, Card, Labelled, listed
 from course_lib.kit.guarded import Guarded, guarded_in
-from course_lib.kit.history import CellRun, margin_of, origin_of, rebound
+from course_lib.kit.history import CellRun, margin_of, origin_of, rebound, section_of
 from course_lib.kit.i18n import _
 from course_lib.kit.imprints import imprint
 from course_lib.kit.inspection import Names
@@ -165,7 +165,10 @@ class Staleness:
             blocks.append(text.format(names=listed(self.changed)))
         rows = []
         for maker, made in self.again.items():
-            rows.append(Labelled(margin_of(maker.run, self.names), ", ".join(made)))
+            text = ", ".join(made)
+            if section := section_of(maker.run, self.names):
+                text = _("{names}, under “{section}”").format(names=text, section=section)
+            rows.append(Labelled(margin_of(maker.run, self.names), text))
             if not maker.is_finished:
                 blocks.append(_("Cell {cell} did not run to its end.").format(cell=rows[-1].label))
         advice = _(

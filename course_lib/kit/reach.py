@@ -10,7 +10,7 @@ from types import CodeType, FunctionType
 from course_lib.kit.calls import silence
 from course_lib.kit.imprints import imprint
 from course_lib.kit.inspection import Names, instructions, wrapped_in
-from course_lib.kit.syntax import names_in, parse_cell
+from course_lib.kit.syntax import isolating_magic, names_in, parse_cell
 
 Access = tuple[str, bool]  # a name, and whether it is set rather than read
 _SETS = {"LOAD_NAME": False, "LOAD_GLOBAL": False, "STORE_NAME": True, "STORE_GLOBAL": True}
@@ -35,7 +35,7 @@ def names_set_by(statements: Sequence[ast.stmt]) -> list[str]:
 
 def names_assigned(source: str) -> set[str]:
     """Those that a cell sets whenever it runs to its end."""
-    tree = parse_cell(source)
+    tree = None if isolating_magic(source) else parse_cell(source)
     lines = (line for line in tree.body if isinstance(line, ast.Assign)) if tree else ()
     targets = (target for line in lines for target in line.targets)
     return {name for target in targets for name in names_in(target, ast.Store)}

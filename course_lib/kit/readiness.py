@@ -13,6 +13,7 @@ from course_lib.kit.lapses import Lapse, definition_in, first_lapse
 from course_lib.kit.provenance import Borrowed, Experiment, Staleness, grounds_of, maker_of
 from course_lib.kit.reach import functions_in, reach
 from course_lib.kit.replays import Replay, Unkept
+from course_lib.kit.retyping import QuizCell, typed_in
 from course_lib.kit.stand_ins import Examiner
 from course_lib.kit.syntax import cell_gist
 from course_lib.kit.values import decode
@@ -35,7 +36,7 @@ class Readiness:
     def __init__(self, needed: list[str], names: Names, frozen: Frozen, line: int) -> None:
         self.needed, self.names, self.examiner = needed, names, Examiner(names, frozen)
         self.exercises, self.run = self.examiner.exercises, running_cell(names) if line else None
-        self.typed = [i.name for q in frozen.values() if isinstance(q, Quiz) for i in q.items]
+        self.frozen, self.typed = frozen, typed_in(frozen)
         if self.run and self.run.at_end:  # an earlier block of this cell
             self.run.at_end()
         self.guarded = guarded_at(self.run.source, line) if self.run else None
@@ -120,7 +121,10 @@ class Readiness:
         every = dict.fromkeys(answers + code + chosen)
         marked = [name for name, exercise in self.exercises.items() if exercise.points]
         used = [name for name in every if name not in unused and name not in self.makers]
-        return first_lapse(used, self.names, marked)
+        quizzes = (quiz for quiz in self.frozen.values() if isinstance(quiz, Quiz))
+        asked = (quiz for quiz in quizzes if any(item.name in used for item in quiz.items))
+        lost = (QuizCell(quiz, self.names, self.frozen).lapse(used) for quiz in asked)
+        return first_lapse(used, self.names, marked) or next(filter(None, lost), None)
 
     def _experiment(self, used: list[str], borrowed: Borrowed) -> Experiment | None:
         if not (self.run and self.guarded):

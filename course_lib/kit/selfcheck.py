@@ -6,21 +6,23 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from course_lib.kit import cases, typed
-from course_lib.kit.cards import Card, Labelled, listed, show
+from course_lib.kit import cases
+from course_lib.kit.cards import Block, Card, Labelled, listed, show
 from course_lib.kit.cases import Exercise, Frozen, Quiz
 from course_lib.kit.diagnosis import Diagnosis, diagnose
 from course_lib.kit.explain import explain
-from course_lib.kit.history import answer_cell, function_cell, is_autograding
+from course_lib.kit.history import function_cell, is_autograding
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.inspection import Names
-from course_lib.kit.lapses import first_lapse, is_retyped
+from course_lib.kit.lapses import first_lapse
 from course_lib.kit.mending.mend import Here
+from course_lib.kit.missed import is_missed, missed_card
 from course_lib.kit.oversights import RAISE, oversight_in
 from course_lib.kit.place import assignment_folder
 from course_lib.kit.provenance import maker_of
 from course_lib.kit.reach import reach
 from course_lib.kit.readiness import Readiness
+from course_lib.kit.retyping import QuizCell
 from course_lib.kit.stand_ins import Examiner, Hearing
 from course_lib.kit.substance import is_lazy
 from course_lib.kit.validating import tell_validator
@@ -36,8 +38,8 @@ def check(*exercises: object) -> None:
     with interruptible(names):
         if (frozen := _public()) is None:
             return
-        for exercise in exercises:
-            display(card := card_for(_name_of(exercise), names, frozen))
+        for card in _cards([*map(_name_of, exercises)], names, frozen):
+            display(card)
             tell_validator(card)
 
 
@@ -90,11 +92,23 @@ def interruptible(names: Names) -> Iterator[None]:
         display(Card("waiting", title, state="interrupted"))
 
 
+def _cards(asked: list[str], names: Names, frozen: Frozen) -> Iterator[Card]:
+    """One for each exercise, but a single one, the last, for all that a recap lacks."""
+    examiner, missed = Examiner(names, frozen), []
+    for name in asked:
+        if is_missed(name, card := card_for(name, names, frozen), examiner):
+            missed.append(name)
+        else:
+            yield card
+    if missed:
+        yield missed_card(missed, examiner)
+
+
 def card_for(name: str, names: Names, frozen: Frozen) -> Card:
     """The self-check of one exercise, on the answers that `names` holds."""
     exercise = frozen.get(name)
     if isinstance(exercise, Quiz):
-        return _quiz_card(exercise, names)
+        return _quiz_card(QuizCell(exercise, names, frozen))
     if exercise is not None:
         examiner = Examiner(names, frozen)
         return _lapse_card(exercise, examiner) or _function_card(exercise, examiner)
@@ -174,14 +188,21 @@ def _oversight_card(exercise: Exercise, source: str, bench: Here) -> Card | None
     return Card("mend", title, [_(found.message).format(**found.details), advice], "oversight")
 
 
-def _quiz_card(quiz: Quiz, names: Names) -> Card:
-    if is_retyped(quiz, names):
+def _quiz_card(cell: QuizCell) -> Card:
+    if cell.is_retyped:
         advice = _("You have changed them since their cell last ran. Run that cell, then this one.")
         return Card("mend", _("Your answers were not checked"), [advice], "outdated")
-    readings = typed.read_here(quiz, answer_cell(quiz, names), names)
+    readings = cell.readings()
+    lost: list[Block] = []
+    if unnamed := [name for name in cell.unnamed if readings[name].blank]:
+        text = _(
+            "No line of cell {cell} sets {names}. Keep each name as it was given, "
+            "then run that cell and this one."
+        )
+        lost.append(text.format(cell=cell.margin, names=listed(unnamed)))
     if all(reading.blank for reading in readings.values()):
         advice = _("Replace each `None` with your answer, then run that cell and this one.")
-        return Card("waiting", _("Not answered yet"), [advice], State.NOT_ATTEMPTED.value)
+        return Card("waiting", _("Not answered yet"), lost or [advice], State.NOT_ATTEMPTED.value)
     title = ngettext("Your answer is well formed", "Your answers are well formed", len(readings))
     card = Card("good", title, state="answered")
     if rows := [
@@ -191,6 +212,7 @@ def _quiz_card(quiz: Quiz, names: Names) -> Card:
     if blank := [f"`{name}`" for name, reading in readings.items() if reading.blank]:
         card.tone, card.title, card.state = "waiting", _("Some answers are missing"), "partial"
         card.blocks.append(_("Still to answer: {names}.").format(names=", ".join(blank)))
+        card.blocks += lost
     for name, reading in readings.items():
         if reading.problem:
             card.tone, card.state = "mend", State.MALFORMED.value

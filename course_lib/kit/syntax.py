@@ -7,6 +7,7 @@ import warnings
 from contextlib import suppress
 
 _MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|!(?!=)).*$", re.MULTILINE)
+_CELL_MAGIC = re.compile(r"\s*(%%(?!(?:time|capture|prun|debug)\b)\w+)")
 _PARSING = threading.Lock()  # some versions of Python 3.11 cannot parse in two threads at once
 
 
@@ -22,6 +23,11 @@ def parse(source: str) -> ast.Module | None:
 def without_magics(source: str) -> str:
     """With `pass` on each line that is IPython's."""
     return _MAGIC.sub(r"\1pass", source)
+
+
+def isolating_magic(source: str) -> str:
+    """Its cell magic, as `%%timeit`, unless that is known to keep what the cell defines."""
+    return found[1] if (found := _CELL_MAGIC.match(source)) else ""
 
 
 def without_comments(source: str) -> str:

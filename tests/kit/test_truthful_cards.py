@@ -12,6 +12,7 @@ MSE = '''def mse(reference, estimate):
     """Mean."""
     return np.mean((reference - estimate) ** 2)'''
 WRONG = MSE.replace("** 2", "** 4")
+BARE = WRONG.replace('    """Mean."""\n', "")
 RESTYLED = MSE.replace("reference - estimate", "estimate - reference")
 HELPER = "def square(x):\n    return x * x"
 WITH_HELPER = MSE.replace("(reference - estimate) ** 2", "square(reference - estimate)")
@@ -44,6 +45,13 @@ def chain(kernel):
     [
         (MSE[:-1], "stopped on an error"),
         ("1 / 0\n" + WRONG, "stopped on an error"),
+        *[(BARE.replace("def ", word), "stopped on an") for word in ("", "Def ", "df ", "def")],
+        (BARE.replace("def ", "").replace(":", ""), "stopped on an error"),
+        (MSE.replace("def mse", "def mes")[:-1], "stopped on an error"),
+        (MSE.split("\n", 2)[2], "stopped on an error"),
+        ("%%timeit -n1 -r1\n" + WRONG, "begins with `%%timeit`"),
+        ("\n%%timeit -n1 -r1\n" + MSE, "begins with `%%timeit`"),
+        ("%%html\n" + WRONG, "begins with `%%html`"),
         (MSE.replace("def mse", "def mean_square"), "no longer defines"),
         (WRONG.replace("def mse", "def mse2"), "no longer defines"),
         ("# " + MSE.replace("\n", "\n# "), "no longer defines"),
@@ -55,8 +63,8 @@ def test_a_cell_that_ran_again_without_defining_it(kernel, source, words):
     assert card.state == "outdated"
     assert f"Cell {margin} {words}" in card.text()
     assert words in kernel.card("ran = ready('mse')").text()
-    assert kernel.names["ran"] is (not kernel.gives_ids and "error" not in words)
-    with pytest.raises(Problem, match=words):
+    assert kernel.names["ran"] is (not kernel.gives_ids and "stopped" not in words)
+    with pytest.raises(Problem, match=words.replace("`", "")):
         call(kernel.names["mse"], "mse", np.ones(2), np.ones(2), shape=())
     kernel.run(MSE, "mse")
     assert kernel.states(CHECK + "\nready('mse')") == ["right"]
@@ -77,6 +85,14 @@ def test_the_same_for_a_helper(kernel, broken):
     [
         {"mse": MSE + "\n1 / 0"},
         {"other": "mse(1"},
+        {"other": "if mse(a, b):\n    print(1"},
+        {"other": "mse(a, b)\nprint(1"},
+        {"other": MSE.replace("mse", "mae").replace("Mean", "Other") + " +"},
+        {"other": "%%timeit -n1 -r1\nmse(np.ones(1), np.ones(1))"},
+        {"mse": "%%time\n" + MSE},
+        {"mse": "%%capture\n" + MSE},
+        {"one": "%%time\nONE = 1", "mse": MSE + " * ONE"},
+        {"mse": MSE + " * abs(1)", "other": "abs = 1 / 0"},
         {"other": MSE.replace("mse", "mae").replace("Mean", "Other").replace("** 2", "")},
         {"other": MSE, "other ": "x = 1"},
         {"mse": "from math import fsum\nONE = 1\n" + MSE + " * fsum([ONE])"},
@@ -95,6 +111,96 @@ def test_two_blanks_are_not_one_function_renamed(kernel, docstring):
         lines = [f"def {name}(reference, estimate):", docstring.format(name)]
         kernel.run("\n    ".join([*lines, "raise NotImplementedError()"]), name)
     assert kernel.states(CHECK) == ["not-attempted"]
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (MSE[:-1], "could not run"),
+        (MSE.replace("def", "Def"), "could not run"),
+        ("import nump\n" + MSE, "could not run"),
+        ("%%timeit -n1 -r1\n" + MSE, "begins with `%%timeit`"),
+    ],
+)
+def test_a_cell_whose_first_run_defines_nothing(kernel, source, words):
+    assert kernel.states("check('dice')") == ["not-attempted"]
+    kernel.run(source.replace("mse", "dice").replace("Mean", "Overlap"), "dice")
+    assert f"Cell {kernel.margin} {words}" in kernel.card("check('dice')").text()
+    assert kernel.states(CHECK) == ["right"]
+    kernel.run("def dice(reference, estimate):\n    raise NotImplementedError()", "dice")
+    assert kernel.states("check('dice')\ndel dice\ncheck('dice')") == ["not-attempted"] * 2
+
+
+def test_a_helper_whose_first_run_fails(kernel):
+    kernel.run(HELPER + " *", "helper")
+    kernel.run(WITH_HELPER, "mse")
+    assert "before it defined `square`" in kernel.card(CHECK).text()
+
+
+@pytest.mark.parametrize("kernel", [True], indirect=True)
+def test_a_definition_that_is_not_reached(kernel):
+    kernel.run("if False:\n    " + WRONG.replace("\n", "\n    "), "mse")
+    assert "no longer defines" in kernel.card(CHECK).text()
+
+
+@pytest.mark.parametrize(
+    ("source", "state", "words"),
+    [
+        ("mse_paper = 5", "not-attempted", "sets `mse_on_paper`"),
+        ("Mse_on_paper = 5", "not-attempted", "sets `mse_on_paper`"),
+        ("# mse_on_paper = 4", "not-attempted", "sets `mse_on_paper`"),
+        ("mse_on_paper = (5", "malformed", "cannot be read"),
+        ("%%timeit -n1 -r1\nmse_on_paper = 5", "answered", "= 5"),
+    ],
+)
+def test_a_typed_answer_is_read_from_its_cell_as_it_now_is(kernel, source, state, words):
+    kernel.run("mse_on_paper = 4", "mse_by_hand")
+    kernel.run(source, "mse_by_hand")
+    card = kernel.card("check('mse_by_hand')")
+    assert card.state == state and words in card.text() and "= 4" not in card.text()
+    assert kernel.states("ready('mse_on_paper')") in (["outdated"], ["doubtful"])
+    kernel.run("mse_on_paper = 6", "mse_by_hand")
+    assert "= 6" in kernel.card("check('mse_by_hand')\nready('mse_on_paper')").text()
+
+
+@pytest.mark.parametrize("second", ["dice_of_softmask = 0.25", "# dice_of_soft_mask = 0.25", ""])
+def test_one_of_several_typed_answers_loses_its_line(kernel, second):
+    kernel.run("dice_of_picture = 0.5\ndice_of_soft_mask = 0.25", "dice_by_hand")
+    kernel.run(f"dice_of_picture = 0.5\n{second}", "dice_by_hand")
+    margin, card = kernel.margin, kernel.card("check('dice_by_hand')")
+    assert card.state == "partial" and f"{margin} sets `dice_of_soft_mask`" in card.text()
+
+
+def test_the_saved_notebook_tells_a_rewritten_cell_from_another(kernel, tmp_path):
+    path, check = tmp_path / "losses.ipynb", "check('mse_by_hand')"
+    kernel.run("mse_on_paper = 4", "mse_by_hand")
+    kernel.run("mse_paper = 5")
+    kernel.save(path, {"mse_by_hand": "mse_on_paper = 4"}, scratch="mse_paper = 5")
+    assert kernel.states(check) == ["answered"]
+    kernel.run("result = 5", "mse_by_hand")
+    kernel.save(path, {"mse_by_hand": "result = 5"})
+    assert kernel.states(check) == ["not-attempted"]
+
+
+@pytest.mark.parametrize(
+    "other", ["mse_on_paper2 = 2 * mse_on_paper", "dice_of_picture = 1", "x = 5", "# a remark"]
+)
+def test_another_cell_takes_no_typed_answer_away(kernel, other):
+    kernel.run("total = 16", "working")
+    for _ in range(2):
+        kernel.run("import math\nmse_on_paper = math.sqrt(total)", "mse_by_hand")
+    kernel.run(other, "other")
+    assert "= 4" in kernel.card("check('mse_by_hand')\nready('mse_on_paper')").text()
+
+
+@pytest.mark.parametrize("kernel", [True], indirect=True)
+@pytest.mark.parametrize("id", ["mse_by_hand", "an-editors-own"])
+def test_a_typed_answer_does_not_rest_on_a_line_that_is_gone(kernel, id):
+    kernel.run("total = 16\nmse_on_paper = total / 4", id)
+    kernel.run("mse_on_paper = total / 4", id)
+    assert kernel.states("check('mse_by_hand')") == ["malformed"]
+    kernel.run("result = 5", id)
+    assert kernel.states("check('mse_by_hand')") == ["not-attempted"]
 
 
 def test_a_check_in_the_answers_own_cell(kernel):
@@ -167,6 +273,15 @@ def test_after_a_mend_the_cells_to_run_again_are_given_in_order(chain):
         call(chain.names["twice"], "twice", shape=())
     for id, source in {"first": FIRST, "second": SECOND, "third": THIRD}.items():
         assert chain.states(source, id) == []
+
+
+def test_a_cell_to_run_again_is_given_with_its_heading(chain, tmp_path):
+    chain.run(RESTYLED, "mse")
+    text = "# Title\n## 2. The **gap**\n```\n# a comment\n```"
+    cells = {"text": text, "text-2": "No heading.", "first": FIRST, "text-3": "## 3. Later"}
+    chain.save(tmp_path / "losses.ipynb", {"mse": RESTYLED}, **cells)
+    rows = "  {} gap, under “2. The gap”\n  {} double".format(*chain.margins)
+    assert chain.card(THIRD, "third").text().endswith(rows)
 
 
 @pytest.mark.parametrize(
