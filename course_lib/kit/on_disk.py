@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from course_lib.kit.headings import headings_in
 from course_lib.kit.inspection import Names
 from course_lib.kit.place import notebook_file
 
@@ -60,5 +61,5 @@ def _code_cells(cells: list[dict]) -> Iterator[CellOnDisk]:
 
 def _last_heading(markdown: str) -> str:
     """As plain text."""
-    headings = re.findall(r"(?m)^#{1,6} +(.*)", re.sub(r"(?s)```.*?```", "", markdown))
+    headings = headings_in(markdown)
     return re.sub(r"[*`$]", "", headings[-1]).strip("# \r") if headings else ""

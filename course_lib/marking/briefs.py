@@ -9,9 +9,9 @@ from course_lib.assessment.records import Criterion
 from course_lib.assessment.rubric import criteria_in
 from course_lib.folder import Course
 from course_lib.gradebook.by_hand import Rubric
+from course_lib.kit.headings import HEADING, headings_in
 from course_lib.kit.i18n import _, speaking
 from course_lib.notebook.cells import Bundle
-from course_lib.notebook.headings import HEADING, headings_in
 from course_lib.notebook.markers import SCHEME, Region, solved, split_regions
 from course_lib.notebook.skeleton import Skeleton, Slot
 

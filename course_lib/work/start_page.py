@@ -10,10 +10,10 @@ from html import escape
 from urllib.parse import quote
 
 from course_lib.kit.cards import listed, prose
+from course_lib.kit.headings import headings_in
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.lab import START_PAGE
 from course_lib.notebook.cells import Bundle, text_of
-from course_lib.notebook.headings import headings_in
 from course_lib.notebook.links import linked_from
 from course_lib.work.journal import News
 from course_lib.work.manifest import COMMON

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from course_lib.kit import cases
+from course_lib.kit.headings import headings_in
 from course_lib.kit.i18n import _
 from course_lib.notebook.borrowing import complete_answers
 from course_lib.notebook.cells import Cell, Notebook
-from course_lib.notebook.headings import headings_in
 from course_lib.notebook.matching import match
 from course_lib.notebook.pieces import Piece
 from course_lib.notebook.repair import Repaired, repair
