@@ -34,7 +34,10 @@ def save_packed(book: Gradebook, assignment: str, one: Lent) -> None:
 
 
 def read_pack(book: Gradebook, assignment: str, pack: str) -> list[Lent]:
-    query = "SELECT * FROM course_lib_packed WHERE assignment = ? AND pack = ?"
+    """An answer may have gone to one marker in several packs: their latest mark is the one."""
+    query = """SELECT marker, pile, owner, record, (SELECT max(merged) FROM course_lib_packed b
+        WHERE (b.assignment, b.owner, b.marker, b.pile) = (a.assignment, a.owner, a.marker, a.pile))
+        AS merged FROM course_lib_packed a WHERE assignment = ? AND pack = ?"""
     read = msgspec.json.Decoder(Record).decode
     return [
         Lent(pack, row["marker"], row["pile"], row["owner"], read(row["record"]), row["merged"])

@@ -48,9 +48,9 @@ class MoodleComments:
         for mark in standing.marks:
             why = reasons_for(standing, mark)
             lines = [self._item(one, why.adds_up) for one in why.given] + why.comment.splitlines()
-            if lines:
+            if lines and mark.points is not None:
                 title = self.prompts[mark.question.place].heading or mark.question.name
-                score = f"{self._points(mark.points or 0)} / {self._points(mark.question.maximum)}"
+                score = f"{self._points(mark.points)} / {self._points(mark.question.maximum)}"
                 shown = [f"<b>{_line(title)}</b> ({score})", *map(_line, filter(None, lines))]
                 yield f"<p>{'<br> '.join(shown)}</p>"
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_lib.assessment.records import FORMGRADER, INSTRUCTOR
 from course_lib.files import all_or_nothing, digest
 from course_lib.folder import Course, CourseError
 from course_lib.gradebook.by_hand import Marking
@@ -40,6 +41,10 @@ def write_packs(course: Course, name: str, markers: list[str], folder: Path) -> 
     paths = [folder / file_name(f"{name}-{marker}.html") for marker in markers]
     if not all(markers) or len({path.name.casefold() for path in paths}) < len(paths):
         raise CourseError("Give each assistant a name of their own.")
+    if {INSTRUCTOR, FORMGRADER}.intersection(markers):
+        raise CourseError(
+            f"'{INSTRUCTOR}' and '{FORMGRADER}' sign your own marks. Use another name."
+        )
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Give --out a folder.")
     with open_gradebook(course) as book:

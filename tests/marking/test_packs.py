@@ -9,6 +9,7 @@ from marking_class import ANSWERS, OTHER_PLOT, PLOT, WHY, View, marked, marks, p
 from student import solutions
 
 from course_lib.cli import main
+from course_lib.folder import CourseError
 from course_lib.gradebook.by_hand import Marking
 from course_lib.lms.corrections import join
 from course_lib.marking.merging import merge
@@ -80,6 +81,24 @@ def test_merging_again_or_an_older_file_undoes_nothing(course, returned):
     assert (before["gus"], before["cy"], before["di"]) == (1, 0, None)
     assert "3 already merged" in merge(course, "losses", [second, first])[1]
     assert marks(course) == before
+
+
+def test_an_older_packs_file_does_not_undo_its_markers_later_mark(course, returned, tmp_path):
+    old = returned({"silly": marked("1")})
+    View(course).give("overlap", marked())
+    write_packs(course, "losses", ["Ana"], tmp_path)
+    new = json.loads(returned({"silly": marked("1", "2")}, time=2).read_text())
+    new["pack"] = pack_in(tmp_path / "losses-Ana.html")["id"]
+    (later := tmp_path / "later.json").write_text(json.dumps(new))
+    merge(course, "losses", [later, old])
+    assert marks(course)["gus"] == 1
+
+
+@pytest.mark.parametrize("names", [["Ana", "ana"], [" "], ["instructor"]])
+def test_each_assistant_needs_a_name_of_their_own(course, tmp_path, names):
+    with pytest.raises(CourseError, match="name"):
+        write_packs(course, "losses", names, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 def test_marks_that_disagree_go_to_the_queue_and_those_that_agree_stand(course, returned):
