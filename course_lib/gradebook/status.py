@@ -71,6 +71,7 @@ class Mark:
     evidence: Evidence = Evidence()
     automatic: Record | None = None
     hand: Record | None = None  # the latest by hand, if it is of this answer; it may have no points
+    extra: float = 0.0  # the extra credit that the formgrader gave
 
     @property
     def is_held(self) -> bool:
@@ -243,11 +244,10 @@ def _mark(question: Question, automatic: Record | None, ledger: Ledger, comment:
     status = Status.AWAITING if points is None else Status.GRADED
     if (automatic.question, automatic.maximum) != (question.digest, question.maximum):
         status = Status.OUT_OF_DATE
-    if points is not None:
-        points += ledger.extra_credit.get(question.place, 0.0)
-    return Mark(
-        question, status, points, by_hand, earlier, comment, automatic.evidence, automatic, hand
-    )
+    extra = ledger.extra_credit.get(question.place, 0.0)
+    points = None if points is None else points + extra
+    grounds = automatic.evidence, automatic, hand, extra
+    return Mark(question, status, points, by_hand, earlier, comment, *grounds)
 
 
 def _comments(assignment: Assignment, ledger: Ledger) -> dict[Place, str]:

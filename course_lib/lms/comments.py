@@ -51,7 +51,10 @@ class MoodleComments:
             if lines and mark.points is not None:
                 title = self.prompts[mark.question.place].heading or mark.question.name
                 score = f"{self._points(mark.points)} / {self._points(mark.question.maximum)}"
-                shown = [f"<b>{_line(title)}</b> ({score})", *map(_line, filter(None, lines))]
+                shown = [
+                    f"<b>{_line(title.replace('`', ''))}</b> ({score})",
+                    *map(_line, filter(None, lines)),
+                ]
                 yield f"<p>{'<br> '.join(shown)}</p>"
 
     def _item(self, item: Criterion, with_points: bool) -> str:

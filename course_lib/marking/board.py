@@ -165,4 +165,4 @@ def _likeness(paper: Paper, brief: Brief) -> object:
         return paper.ref
     is_plain = source and not brief.answer.is_code and not picture_names(source)
     answer = "" if paper.is_blank else " ".join(source.split()) if is_plain else record.answer
-    return answer, record.support, record.points, paper.is_waiting, Marking.of(mark)
+    return answer, record.support, record.points, paper.is_waiting, Marking.of(mark), mark.extra

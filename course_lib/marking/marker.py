@@ -18,6 +18,7 @@ from course_lib.gradebook.releases import masters, released
 from course_lib.gradebook.rubrics import change_rubric, keep_rubric, stored_rubrics
 from course_lib.gradebook.status import Standing
 from course_lib.marking import payloads, views
+from course_lib.marking.anonymity import who
 from course_lib.marking.board import FLAGS, Board, Flagged, Paper, reference
 from course_lib.marking.briefs import Brief
 from course_lib.marking.payloads import Payload
@@ -103,14 +104,14 @@ class Marker:
     def answer(self, asked: Asked) -> Payload:
         if asked.question == FLAGS:
             return {"html": views.flags_view(self.board, self._flagged(asked.refs)[0])}
-        paper, brief = self._find(asked.question, asked.refs)[0], self._brief(asked.question)
-        return {"html": views.answer_view(self.board, brief, paper)}
+        pile, brief = self._find(asked.question, asked.refs), self._brief(asked.question)
+        return {"html": views.answer_view(self.board, brief, pile)}
 
     def notebook(self, asked: Asked) -> Payload:
         return {"html": views.notebook_view(self.board, self._works(asked)[0])}
 
     def names(self, asked: Asked) -> Payload:
-        return {"names": [views.who(self.board, work) for work in self._works(asked)]}
+        return {"names": [who(self.board, work) for work in self._works(asked)]}
 
     def mark(self, change: MarkChange) -> Payload:
         if change.question == FLAGS:

@@ -106,37 +106,40 @@ def _take(pen: Pen, packed: Lent, marking: Marking, rubric: Rubric) -> str:
     owner, by = packed.owner, packed.marker
     if not (mark := pen.marks.get(owner)) or not mark.automatic:
         return _GONE
-    theirs, there = marking.record(packed.record, rubric, by), mark.hand
-    is_own = bool(there and there.by == by and not there.evidence.opinions)
-    is_unfit = bool(fault_in(marking, rubric, packed.record.maximum))
-    if marking.state in ("none", "changed"):  # they may have taken a mark back
-        if is_own and packed.record.is_of(mark.automatic):
-            pen.give(owner, replace(marking, state="none"), rubric, by)
-        return "not marked"
+    is_own = bool(mark.hand and mark.hand.by == by and len(mark.hand.evidence.opinions) < 2)
+    rival = mark.hand if (mark.by_hand or mark.is_held) and not is_own else None
+    if marking.state in ("none", "changed") and marking.comment not in mark.comment and not rival:
+        marking = Marking("flagged", comment=marking.comment)  # a comment, and no mark
+    theirs = marking.record(packed.record, rubric, by)
     if not packed.record.is_of(mark.automatic):
-        if there and (mark.by_hand or mark.is_held):
+        if mark.by_hand or mark.is_held:
             return _PASSED
         if theirs.points is not None:
             pen.write(owner, theirs)
         return _CHANGED
-    is_taken = there and (mark.by_hand or mark.is_held) and not is_own
-    if there and is_taken and mark.by_hand and there.points == theirs.points and not is_unfit:
-        if marking.comment and marking.comment not in mark.comment:
-            comment = f"{mark.comment}\n\n{marking.comment}".strip()
-            pen.give(owner, replace(Marking.of(mark), comment=comment), rubric, there.by)
+    if marking.state in ("none", "changed"):  # they may have taken a mark back
+        if is_own:
+            pen.give(owner, Marking(), rubric, by)
+        return "not marked"
+    is_unfit = bool(fault_in(marking, rubric, packed.record.maximum))
+    if rival and mark.by_hand and rival.points == theirs.points and not is_unfit:
+        _agree(pen, owner, rival.by, marking.comment, by, rubric)
         return "in agreement with a mark already given"
-    if is_taken or is_unfit or marking.state == "flagged":
-        others = (
-            there.evidence.opinions or (_opinion(there, mark.comment),)
-            if there and is_taken
-            else ()
-        )
+    if rival or is_unfit or marking.state == "flagged":
+        others = rival.evidence.opinions or (_opinion(rival, mark.comment),) if rival else ()
         mine = _opinion(replace(theirs, points=None) if is_unfit else theirs, marking.comment)
         pen.dispute(owner, *(other for other in others if other.by != by), mine)
-        return _DISPUTED if is_taken else _UNFIT if is_unfit else _FLAGGED
+        return _DISPUTED if rival else _UNFIT if is_unfit else _FLAGGED
     comment = marking.comment or ("" if is_own else mark.comment)
     pen.give(owner, replace(marking, comment=comment), rubric, by)
     return _TAKEN
+
+
+def _agree(pen: Pen, owner: str, first: str, comment: str, second: str, rubric: Rubric) -> None:
+    """Both sign the mark, so that neither can then change it alone."""
+    mark, names = pen.marks[owner], dict.fromkeys([*first.split(" and "), second])
+    both = mark.comment if comment in mark.comment else f"{mark.comment}\n\n{comment}".strip()
+    pen.give(owner, replace(Marking.of(mark), comment=both), rubric, " and ".join(names))
 
 
 def _opinion(record: Record, comment: str) -> Opinion:

@@ -92,7 +92,7 @@ def _pack(board: Board, share: _Share) -> Payload:
     pictures: dict[str, int] = {}
 
     def view(key: str, pile: Pile) -> str:
-        html = answer_view(board, board.briefs[key], pile[0])
+        html = answer_view(board, board.briefs[key], pile)
         return _PICTURE.sub(
             lambda found: f'data-picture="{pictures.setdefault(found[1], len(pictures))}"', html
         )

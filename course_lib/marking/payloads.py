@@ -62,6 +62,7 @@ def question(board: Board, key: str, piles: list[Pile] | None = None) -> Payload
         "about": render("brief.html", board.course.language, brief=brief),
         "maximum": brief.question.maximum,
         "rubric": items(board.rubric(key)),
+        "ofScheme": items(brief.first_rubric) if brief.scheme else [],
         "piles": [*map(_pile, board.piles(key) if piles is None else piles)],
     }
 

@@ -25,7 +25,7 @@ from course_lib.wording import count
 
 FORMAT = 1
 LOOPBACK = "127.0.0.1"
-_LARGEST_REQUEST = 2**21
+_LARGEST_REQUEST, _LAST_PORT = 2**21, 65535
 _CALLS = {
     **dict.fromkeys(("overview", "question", "answer", "notebook", "names"), Asked),
     "mark": MarkChange,
@@ -122,9 +122,11 @@ def _address(course: Course, name: str, port: int | None) -> tuple[list[socket.s
     path, last = course.private / f"marking-{name}.json", {}
     with suppress(Damaged):
         last = read_stored(path, FORMAT, "")
+    if port and port > _LAST_PORT:
+        raise CourseError(f"A port is a number up to {_LAST_PORT}.")
     try:
         sockets = bind_sockets(port or last.get("port", 0), LOOPBACK)
-    except (OSError, OverflowError) as error:
+    except OSError as error:
         if port:
             raise CourseError(f"Port {port} cannot be used ({error}). Name another.") from error
         return bind_sockets(0, LOOPBACK), secrets.token_hex(24)

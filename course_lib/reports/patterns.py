@@ -202,7 +202,7 @@ def _tallies(marks: list[Mark]) -> list[CriterionTally]:
         lacks = lacking(mark)
         for one in mark.criteria:
             tally = found.setdefault((one.points, one.comment), CriterionTally(one))
-            tally.judged += 1
+            tally.judged = tally.judged + 1 if one.points > 0 else len(marks)
             tally.given += one.is_given
             tally.missed += one in lacks
     return list(found.values())

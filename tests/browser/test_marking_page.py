@@ -5,7 +5,7 @@ import json
 import zipfile
 
 import pytest
-from courses import AUTOMATIC, UNCONFINED, copy_of, grade, hand_in, run, standings
+from courses import AUTOMATIC, UNCONFINED, copy_of, grade, hand_in, mark_of, run, standings
 from marking_class import ANSWERS, HOSTILE, graded_class, marks, work_of
 from marking_page import Server, Tab, browser
 
@@ -153,6 +153,41 @@ def test_the_mouse_undo_names_slips_and_a_key_held_down(course, context):
         tab.expect("answer", "silly")
         tab.saved()
         assert [*marks(course).values()].count(None) == 5 and tab.errors == []
+
+
+def test_no_slip_of_the_hand_changes_a_mark_or_loses_a_comment(course, simulator, context):
+    with Server(course) as server:
+        tab = Tab(context, server.url)
+        tab.go_to("silly")
+        tab.press("m")
+        tab.type("0,75")
+        tab.press("Escape", "3")
+        tab.expect("score", "0.75 / 1")
+        tab.press("c")
+        tab.type("Left in its box.")
+        tab.page.reload()
+        tab.wait()
+        tab.saved()
+        assert mark_of(standings(course)["gus-grissom"], "why_dice").comment == "Left in its box."
+
+        tab.press("i")
+        tab.type("A fault.")
+        tab.page.get_by_label("Points").last.fill("-0,25")
+        tab.page.keyboard.press("Enter")
+        tab.go_to("only the overlap")
+        tab.press("4")
+        tab.page.get_by_role("button", name="Full, less").dblclick(delay=60)
+        tab.saved()
+        assert [marks(course)[name] for name in ("cy", "di", "ada")] == [0.75, None, None]
+
+        tab.go_to("ignores them")
+        tab.press("c")
+        tab.type("For Di.")
+        hand_in(course, "di-prima", work_of(simulator, "Rewritten."))
+        grade(course)
+        tab.page.evaluate("dispatchEvent(new Event('focus'))")
+        tab.expect("alerts", "You had typed: For Di.")
+        tab.expect("answer", "Press Enter")
 
 
 def test_removing_an_item_can_be_undone(course, context):

@@ -1,5 +1,6 @@
 """What the page shows, and what its marks become."""
 
+import re
 import sqlite3
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from courses import (
     nbgraders,
     new_cell,
     page,
+    released,
     set_points,
     standings,
 )
@@ -35,9 +37,10 @@ from marking_class import (
 )
 
 from course_lib.assessment.records import Criterion
+from course_lib.demo.students import Simulator
 from course_lib.gradebook.by_hand import Marking
 from course_lib.gradebook.status import Status
-from course_lib.marking.marker import Asked, Conflict
+from course_lib.marking.marker import Asked, Conflict, Marker
 from course_lib.marking.ordering import alike_in_a_row
 
 UNMARKED = dict.fromkeys(["ada", "bob", "cy", "di", "gus"]) | {"eve": 0, "flo": 0}
@@ -74,8 +77,50 @@ def test_an_answer_comes_with_its_question_its_picture_and_the_plots_of_its_sect
         "Model A is useless" in view.question["about"] and "Mark scheme" in view.question["about"]
     )
     html = view.pile("ignores them")["html"]
-    assert PHOTO in html and PLOT in html and OTHER_PLOT not in html
+    near, _, earlier = html.partition("Plots of the section before")
+    assert PHOTO in near and PLOT in near and OTHER_PLOT not in near and OTHER_PLOT in earlier
     assert OTHER_PLOT in view.marker.notebook(Asked(WHY, view.piles[0]["refs"]))["html"]
+
+
+def test_equal_texts_with_different_plots_show_each(course, simulator):
+    hand_in(course, "hal-abelson", simulator.notebook({"why_dice": ANSWERS["gus-grissom"]}))
+    grade(course)
+    view = View(course)
+    assert all(text in view.pile("silly")["html"] for text in ("plots differ", ": no plot", PLOT))
+    assert "plots differ" not in view.pile("<mfrac>")["html"]
+
+
+@pytest.mark.slow
+def test_a_code_answer_comes_with_the_report_on_it(tmp_path):
+    course = released(tmp_path / "c", "tp4-multiclass")
+    hand_in(course, "ada", Simulator(course, "tp4-multiclass").notebook({}), "tp4-multiclass")
+    grade(course, "tp4-multiclass")
+    marker, key = Marker(course, "tp4-multiclass"), "tp4-multiclass/own_tests"
+    (pile,) = marker.question(Asked(key))["piles"]
+    assert marker.answer(Asked(key, pile["refs"]))["html"].count("It catches a function") == 9
+
+
+@pytest.mark.parametrize(
+    "name", ["Hal\nAbelson", "**Hal** Abelson", "$\\text{Hal Abelson}$", "/home/hal/x"]
+)
+def test_a_name_is_hidden_however_it_is_written(course, simulator, name):
+    hand_in(course, "hal-abelson", work_of(simulator, f"By {name}, max x-2."))
+    grade(course)
+    html = View(course).pile("max x-2")["html"]
+    assert "[name]" in html and not re.search(r"\bhal\b|abelson", html, re.IGNORECASE)
+
+
+def test_a_huge_answer_is_cut_and_the_formgraders_oddities_are_named(course, simulator):
+    hand_in(course, "hal-abelson", work_of(simulator, "$x$ " * 200_000))
+    grade(course)
+    mark_by_hand(course, "gus-grissom", "why_dice", 2)
+    with nbgraders(course) as book:
+        book.find_grade("why_dice", "losses", "losses", "bob-kahn").extra_credit = 0.5
+        book.db.commit()
+    view = View(course)
+    assert len(view.pile("adds 0.5 of extra credit")["refs"]) == 1
+    assert len(view.pile("Only the first")["html"]) < 120_000
+    assert "has 2, which is not a mark out of 1" in view.pile("silly")["html"]
 
 
 def test_equal_answers_are_marked_once_and_the_formgrader_shows_the_same(course):

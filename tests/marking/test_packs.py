@@ -55,7 +55,7 @@ def test_the_queue_is_shared_out_with_no_name_and_no_other_solution(course, tmp_
     assert "Kept for you" in told[2] and "1 answer" in told[2]
     text = paths[0].read_text("utf-8")
     assert not [id for id in ANSWERS if id.split("-")[1] in text.lower()]
-    assert text.count(PLOT) == 1 and OTHER_PLOT not in text and "silly" not in text
+    assert text.count(PLOT) == 1 == text.count(OTHER_PLOT) and "silly" not in text
     assert "exponential" not in text and "np.mean" not in text
     assert solutions("losses")["why_dice"][:40] in text and "background" not in str(zoe["answers"])
 
@@ -127,6 +127,22 @@ def test_marks_that_disagree_go_to_the_queue_and_those_that_agree_stand(course, 
     view.give("silly", marked("1"))
     merge(course, "losses", [ana, ben])
     assert marks(course)["gus"] == 0.5
+
+
+def test_a_mark_that_two_agreed_on_is_not_changed_by_one(course, returned):
+    first = returned({"silly": marked("1")})
+    second = returned({"silly": marked("2", comment="Ben says.")}, "Ben")
+    merge(course, "losses", [first, second, returned({"silly": marked()}, time=2)])
+    assert marks(course)["gus"] is None
+    assert all(
+        text in View(course).pile("silly")["html"] for text in ("Ana and Ben: 0.5", "Ben says.")
+    )
+
+
+def test_a_comment_with_no_mark_reaches_the_instructor(course, returned):
+    merge(course, "losses", [returned({"silly": Marking(comment="Is this a joke?")})])
+    assert "Is this a joke?" in View(course).pile("silly")["html"]
+    assert "Is this a joke?" not in page(course, "gus-grissom")
 
 
 def test_a_mark_of_a_changed_answer_or_with_a_removed_item_goes_to_the_queue(

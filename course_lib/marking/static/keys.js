@@ -22,7 +22,7 @@ function markingActions(session) {
   const mayKeep = pile.marking.state === "changed" && earlier && (earlier.points ?? 0) <= question.maximum;
   const hasAutomatic = pile.automatic !== null && question.kind === "automatic";
   return [
-    { group: "verdicts", key: "F", label: "Full marks", run: give((was) => fullMarks(question, was)) },
+    { group: "verdicts", key: "F", label: total(asides(question, pile.marking)) ? "Full, less the faults" : "Full marks", run: give((was) => fullMarks(question, was)) },
     { group: "verdicts", key: "0", label: "Nothing", run: give((was) => withItems(question, was, [])) },
     mayKeep && { group: "verdicts", key: "K", label: "Keep the earlier mark", run: give((was) => marked(was, earlier.items, earlier.points)) },
     ...question.rubric.map(item),
@@ -65,6 +65,7 @@ function keyOf(event) {
 
 // Gives false for a slip, which stays in its box.
 function saveBox(session, box) {
+  session.onStatus();
   if (!session.mayMark || box.value === box.drawn) return true;
   const was = session.pile.marking;
   if (box === $("comment")) {
@@ -94,7 +95,7 @@ function onKeyInBox(session, event) {
 
 function onKey(session, event) {
   if (!session.question || $("editor").open) return;
-  if (event.target === $("points") || event.target === $("comment")) return onKeyInBox(session, event);
+  if (BOXES.includes(event.target)) return onKeyInBox(session, event);
   const key = keyOf(event);
   if (key === "Escape") return $("alerts").replaceChildren();
   if (event.target.matches("select") || (key === "Enter" && event.target.matches("button, summary"))) return;
@@ -115,12 +116,17 @@ const pack = JSON.parse($("pack").textContent);
 const session = new Session(pack);
 addEventListener("keydown", (event) => onKey(session, event));
 addEventListener("unhandledrejection", (event) => screen.alert(`${event.reason.message}.`));
-for (const box of [$("points"), $("comment")]) box.onblur = () => saveBox(session, box);
+for (const box of BOXES) {
+  box.onblur = () => saveBox(session, box);
+  box.oninput = () => ($("saved").textContent = "Typing: saved when you leave the box");
+  addEventListener("pagehide", () => saveBox(session, box));
+}
 $("strip").onclick = ({ target }) => target.value && session.go(session.question.piles[target.value]);
 $("answer").onclick = ({ target }) => target.dataset.ref && openAlone(target.dataset);
 // The keys stay the page's after a click. A box is saved before a button is pressed, not redrawn under it.
 addEventListener("mousedown", (event) => event.target.closest("button") && !$("editor").open && event.preventDefault());
 addEventListener("click", (event) => event.detail && event.target.closest("button, summary") && !$("editor").open && $("middle").focus({ preventScroll: true }), true);
 addEventListener("focus", () => session.overview && session.store.isLive && !$("editor").open && session.refresh());
+$("middle").focus();
 if (pack) Object.assign($("download"), { hidden: false, textContent: "Save my marks", onclick: () => session.store.download() });
 session.refresh();

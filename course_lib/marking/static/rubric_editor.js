@@ -31,6 +31,13 @@ function editRubric(question, apply) {
   $("rows").replaceChildren();
   question.rubric.forEach(addRow);
   $("add").onclick = addBlank;
+  $("again").hidden = !question.ofScheme.length;
+  $("again").onclick = () => {
+    const own = read().filter((item) => !question.ofScheme.some(({ id }) => id === item.id));
+    $("rows").replaceChildren();
+    [...question.ofScheme, ...own].forEach(addRow);
+    review();
+  };
   $("cancel").onclick = () => $("editor").close();
   $("apply").onclick = () => {
     $("editor").close();

@@ -23,22 +23,20 @@ function pointsOf(question, { marking, automatic }) {
   return marking.state === "none" ? automatic : null;
 }
 
+// A remark or a fault that is already ticked stays, so that it takes only one key more.
+const asides = (question, was) => question.rubric.filter((item) => item.points <= 0 && was.items.includes(item.id));
+const withItems = (question, was, ids) => marked(was, new Set([...ids, ...asides(question, was).map((item) => item.id)]));
+
 function fullMarks(question, was) {
   const all = earning(question.rubric);
   const items = total(all) === question.maximum ? all : all.filter((one) => one.points === question.maximum).slice(0, 1);
-  const remarks = question.rubric.filter((item) => !item.points && was.items.includes(item.id));
-  return marked(was, [...items, ...remarks].map((item) => item.id), items.length ? null : question.maximum);
-}
-
-// A remark or a fault that is already ticked stays, so that it takes only one key more.
-function withItems(question, was, ids) {
-  const kept = question.rubric.filter((item) => item.points <= 0 && was.items.includes(item.id));
-  return marked(was, new Set([...ids, ...kept.map((item) => item.id)]));
+  const rest = Math.max(0, question.maximum + total(asides(question, was)));
+  return { ...withItems(question, was, items.map((item) => item.id)), points: items.length ? null : rest };
 }
 
 function toggled(was, id) {
   const items = was.items.includes(id) ? was.items.filter((other) => other !== id) : [...was.items, id];
-  return items.length ? marked(was, items) : unmarked(was);
+  return items.length || was.points !== null ? marked(was, items, was.points) : unmarked(was);
 }
 
 // Sets of items that each get a key: all those of up to four items that earn points, else each item

@@ -1,8 +1,11 @@
 // Draws a session. HTML is set only from what Python has rendered; all else is text.
+const BOXES = [$("points"), $("comment")];
 const STATES = { none: "Not marked", flagged: "Flagged", changed: "Changed since it was marked" };
 
+// The second half of a double click would mark the next answer, unseen.
 function button({ key, label, run, isOn }) {
-  const made = element("button", { onclick: run }, element("kbd", {}, key), element("span", { className: "label" }, label));
+  const onclick = (event) => (event.detail < 2 || /[←→U]/.test(key)) && run();
+  const made = element("button", { onclick }, element("kbd", {}, key), element("span", { className: "label" }, label));
   if (isOn !== undefined) made.ariaPressed = isOn;
   return made;
 }
@@ -13,12 +16,14 @@ const screen = {
     this.drawStatus(session);
     this.drawQuestions(session);
     if (!question) return;
+    if (!isInPlace) this.leaveBoxes();
     if (this.about !== question.about) $("about").innerHTML = this.about = question.about;
     $("title").textContent = question.title;
     this.drawStrip(session);
     const groups = Object.groupBy(actions(session), (action) => action.group);
     for (const id of ["verdicts", "items", "combinations", "moves"]) $(id).replaceChildren(...(groups[id] ?? []).map(button));
     $("comment-label").textContent = pile?.marking.state === "flagged" ? "Note" : "Comment";
+    $("misfit").hidden = !($("misfit").textContent = this.misfit(question));
     $("one-key").hidden = !groups.combinations;
     $("marking").hidden = !pile;
     $("marking").classList.toggle("flags", question.kind === "flags");
@@ -29,6 +34,20 @@ const screen = {
     }
     if (!pile) this.drawAnswer({ nodes: this.interval(session) });
     else if (!isInPlace) this.drawAnswer({ nodes: [] });
+  },
+
+  // What was being typed was meant for the answer that is leaving the screen.
+  leaveBoxes() {
+    for (const box of BOXES.filter((box) => box === document.activeElement)) {
+      if (box.value !== box.drawn) this.alert(`Not saved. You had typed: ${box.value}`);
+      box.drawn = box.value;
+      $("middle").focus();
+    }
+  },
+
+  misfit({ rubric, ofScheme, maximum }) {
+    const [sum, schemes] = [rubric, ofScheme ?? []].map((items) => total(earning(items)));
+    return sum !== maximum && schemes === maximum ? `These items add up to ${figure(sum)}, and the mark scheme's to ${figure(maximum)}. Edit the rubric to take those.` : "";
   },
 
   drawStatus(session) {
@@ -69,7 +88,7 @@ const screen = {
   score({ question, pile }) {
     const points = pointsOf(question, pile);
     if (question.kind === "flags") return [element("b", {}, points === null ? "Not seen" : "Seen")];
-    const source = pile.marking.state === "marked" ? pile.by && `by ${pile.by}` : points === null ? STATES[pile.marking.state] : question.kind === "written" ? "blank" : "automatic";
+    const source = pile.marking.state === "marked" ? [pile.marking.points !== null && "free mark", pile.by && `by ${pile.by}`].filter(Boolean).join(" ") : points === null ? STATES[pile.marking.state] : question.kind === "written" ? "blank" : "automatic";
     return [element("b", {}, `${points === null ? "–" : figure(points)} / ${figure(question.maximum)}`), element("span", { className: "quiet" }, source ?? "")];
   },
 

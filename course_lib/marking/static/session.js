@@ -53,7 +53,7 @@ class Session {
     }
     if (!isFirst) this.notBefore = performance.now() + PAUSE;
     if (before && !same && !target) screen.alert("The answer that was on the screen has changed, or its question has.");
-    this.go(same ?? (ref || isFirst ? this.nextWaiting(null) : null));
+    this.go(same ?? (isFirst ? this.nextWaiting(null) : null));
   }
 
   async loaded(question) {
@@ -91,7 +91,7 @@ class Session {
   }
 
   fetched(pile, call) {
-    const asked = { question: this.question.key, refs: call === "names" ? pile.refs : pile.refs.slice(0, 1) };
+    const asked = { question: this.question.key, refs: pile.refs };
     const forget = (error) => {
       delete pile[call];
       throw error;
