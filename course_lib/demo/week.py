@@ -54,6 +54,7 @@ def demo(
     marks, pages = course.root / "marks.csv", course.root / "feedback.zip"
     step(f"close {assignment}", close(course, assignment))
     tell("\nNobody has marked the written answers, so only --provisional gives these marks out.")
+    tell(f"To mark them yourself, go to that course's folder and run: course mark {assignment}")
     exported = export(course, assignment, marks, worksheet, pages, provisional=True)
     options = (
         f"--worksheet {worksheet.name} --out {marks.name} --feedback {pages.name} --provisional"
@@ -68,7 +69,6 @@ def demo(
         "student's kit": course.root / "kit.zip",
     }
     tell("\n".join(["Where to look:", *(f"  {what:24}{path}" for what, path in places.items())]))
-    tell(f"To mark the written answers, go to {course.root} and run: course mark {assignment}")
 
 
 def _unused_folder() -> Path:

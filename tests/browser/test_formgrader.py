@@ -48,7 +48,7 @@ def test_a_mark_given_in_the_formgrader_survives_and_reaches_the_feedback(tmp_pa
         browser.goto(f"{lab.url}/formgrader/submissions/{submission}/")
         browser.wait_for_function("window.formgrader?.grades.loaded && formgrader.comments.loaded")
         expect(browser.locator("#test_mse")).to_have_attribute("placeholder", "2")
-        assert "A numerical example alone earns nothing" in browser.inner_text("body")
+        assert "A numerical example is not a proof" in browser.inner_text("body")
         assert browser.locator(f"img[src*='{PIXEL[:40]}']").count() == 1
         assert browser.locator("#notebook a[href^='javascript']").count() == 0
         for field, text in (("#proof_range", "0.5"), ("#proof_range-comment", "Why positive?")):
