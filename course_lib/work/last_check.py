@@ -1,5 +1,6 @@
 """The check that ends an assignment: is the saved file ready to hand in?"""
 
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -15,7 +16,7 @@ from course_lib.work.survey import Answer, Stage, stage_lines
 from course_lib.work.surveyor import Surveyor
 from course_lib.work.workbook import Workbook
 
-_SECONDS = 60
+_SECONDS, _ITEMS_WIDTH = 60, 42
 
 
 def last_card(here: Running) -> Card:
@@ -90,7 +91,9 @@ class _Report:
 
 
 def _row(answer: Answer) -> Labelled:
-    return Labelled(answer.title or answer.label, ", ".join(answer.items))
+    return Labelled(
+        answer.title or answer.label, textwrap.fill(", ".join(answer.items), _ITEMS_WIDTH)
+    )
 
 
 def _short(path: Path) -> Path:
