@@ -1,8 +1,8 @@
 """What the cells that a release adds to a notebook call."""
 
 import os
-import shutil
 import sys
+from itertools import count
 from pathlib import Path
 
 from course_lib.files import content_of, files_in, write_whole
@@ -69,8 +69,9 @@ def _copy_data(name: str, kit: Path) -> None:
     for file, path in files_in(folder).items():
         is_data = path.suffix != ".ipynb" if is_lesson else file.startswith("data/")
         if is_data and (there := content_of(target := Path(file))) != path.read_bytes():
-            if there is not None and not Path(f"{file}.bak").exists():
-                shutil.copy(target, f"{file}.bak")
+            if there is not None:
+                copies = (Path(f"{file}.bak{number or ''}") for number in count())
+                write_whole(next(c for c in copies if content_of(c) in (None, there)), there)
             write_whole(target, path.read_bytes())
 
 
@@ -85,9 +86,9 @@ def show_term() -> None:
     """Show each lesson and assignment, with what is left to do in the saved files."""
     import IPython.display
 
-    here = Running(sys._getframe(1).f_globals)
-    if here.manifest:
-        surveyor = Surveyor(here.root, _TERM_SECONDS)
-        term = Term(Shelf(here.root, here.manifest), surveyor, Journal.of(here.root).news)
-        IPython.display.display(term.bundle(), raw=True)
-        surveyor.remember()
+    with interruptible(names := sys._getframe(1).f_globals):
+        if (here := Running(names)).manifest:
+            surveyor = Surveyor(here.root, _TERM_SECONDS)
+            term = Term(Shelf(here.root, here.manifest), surveyor, Journal.of(here.root).news)
+            IPython.display.display(term.bundle(), raw=True)
+            surveyor.remember()

@@ -12,13 +12,12 @@ from course_lib.kit.cases import Exercise, Quiz
 from course_lib.kit.i18n import _
 from course_lib.kit.oversights import oversight_in
 from course_lib.kit.stand_ins import Examiner
+from course_lib.kit.syntax import isolating_magic
 from course_lib.kit.verdict import State
 from course_lib.notebook.borrowing import Plan, effects, needs
 from course_lib.notebook.repair import Entry
 from course_lib.notebook.statements import is_whole
 from course_lib.work.workbook import Workbook
-
-_DEFINES_NOTHING = re.compile(r"\s*%%(?!time\b|capture\b|prun\b)")  # as under `%%timeit`
 
 
 class Stage(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)
@@ -112,7 +111,7 @@ class _Survey:
         assert isinstance(exercise, Exercise) and slot
         if entry.blank:
             return Stage.BLANK
-        if _DEFINES_NOTHING.match(entry.source):
+        if isolating_magic(entry.source):
             return Stage.UNREADABLE
         if self._leans(name):
             return Stage.LEANS

@@ -123,9 +123,10 @@ def test_a_lesson_alone_finds_its_files_in_the_kit(ada, course, execute):
     (folder := ada.home / "content").mkdir()
     shutil.copy(course.root / "week1.zip", folder)
     (folder / "data.csv").write_text("mine")
+    (folder / "data.csv.bak").write_text("older")
     done = execute(shutil.copy(kit / "notebooks/12-trees.ipynb", folder / "12-trees.ipynb"))
     assert done.cells[-1].outputs[0].text == "1,2\n"
-    assert (folder / "data.csv.bak").read_text() == "mine"
+    assert [path.read_text() for path in sorted(folder.glob("*.bak*"))] == ["older", "mine"]
 
 
 def test_a_recap_fills_in_an_editor_that_gives_no_ids(ada, course, execute):

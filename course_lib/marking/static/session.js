@@ -71,8 +71,12 @@ class Session {
     this.pile = this.shown = null;
     screen.drawAnswer({ nodes: [] });
     const mine = (this.opening = {});
-    await this.loaded(question);
-    if (mine !== this.opening) return;
+    try {
+      await this.loaded(question);
+      if (mine !== this.opening) return;
+    } finally {
+      if (mine === this.opening) this.opening = null;
+    }
     this.question = question;
     this.go(question.piles.find((pile) => pile.refs.includes(ref)) ?? this.nextWaiting(null) ?? question.piles[0] ?? null);
   }
@@ -148,6 +152,7 @@ class Session {
 
   // In the queue, to the next answer that waits. Among those that are settled, to the very next.
   next() {
+    if (this.opening) return; // a second Enter would skip the question that is loading
     if (!this.pile) {
       const others = [...this.questions.slice(this.questions.indexOf(this.question) + 1), ...this.questions];
       return this.open(others.find((question) => this.waiting(question))?.key);
