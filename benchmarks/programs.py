@@ -31,6 +31,7 @@ from course_lib.authoring.release import release
 from course_lib.edition.init import init_course
 from course_lib.folder import Course
 from course_lib.kit.calls import Namespace
+from course_lib.kit.cases import Order
 
 Row = tuple[list[Any], Any]  # arguments, and the result
 _FRESH, _JURY = 60, 20
@@ -88,7 +89,7 @@ def fresh_rows(task: dict[str, Any], rows: list[Row]) -> list[Row]:
     fresh: list[Row] = []
     for _ in range(50 * _FRESH):
         arguments = [varied(one, rng) for one in copy.deepcopy(rng.choice(rows)[0])]
-        first, *others = (one.run(name, arguments, "once") for one in jury)
+        first, *others = (one.run(name, Order(arguments)) for one in jury)
         is_new = all(arguments != known for known, _ in rows + fresh) and first.value is not None
         if is_new and all(not o.failure and o.value == first.value for o in (first, *others)):
             fresh.append((arguments, first.value))

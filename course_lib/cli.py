@@ -67,9 +67,17 @@ def _lab(given: argparse.Namespace) -> None:
 
 def _check(given: argparse.Namespace) -> None:
     from course_lib.authoring.check import check_assignments
+    from course_lib.authoring.mutants import weaknesses
 
     with (course := Course.find()).lock():
-        check_assignments(course, given.assignments, print)
+        check_assignments(course, given.assignments, print, not given.unconfined, weaknesses)
+
+
+def _new(given: argparse.Namespace) -> None:
+    from course_lib.authoring.starter import new_assignment
+
+    with (course := Course.find()).lock():
+        _say(new_assignment(course, given.assignment))
 
 
 def _release(given: argparse.Namespace) -> None:
@@ -80,7 +88,7 @@ def _release(given: argparse.Namespace) -> None:
         check_kit_path(kit := given.kit or course.root / "kit.zip")
         if given.start_again:
             start_again(course)
-        names = release(course, given.assignments, print, given.force)
+        names = release(course, given.assignments, print, given.force, not given.unconfined)
         _say(write_kit(course, names, kit))
     print(f"Released to {course.release}. Hand out {kit}")
 
@@ -209,7 +217,8 @@ def _parser() -> argparse.ArgumentParser:
             option, metavar="NAME", nargs="+", action="extend", default=[], help=effect
         )
     command(_lab, "lab", "open JupyterLab in the course; further options go to JupyterLab")
-    check = command(_check, "check", "prove that solutions pass, blanks fail and nothing leaks")
+    new = command(_new, "new", "start an assignment of your own, from one that works")
+    check = command(_check, "check", "prove that solutions pass and nothing leaks; find weak cases")
     release = command(_release, "release", "check, then write release/ and the student's kit")
     release.add_argument("--kit", metavar="ZIP", type=Path, help="default: kit.zip")
     release.add_argument("--force", action="store_true", help="also prove what has not changed")
@@ -218,6 +227,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     for one in (check, release):
         one.add_argument("assignments", metavar="A", nargs="*", help="default: all")
+        one.add_argument("--unconfined", action="store_true", help="if you will grade that way")
     collect = command(_collect, "collect", "bring a zip or a folder of hand-ins into submitted/")
     grade = command(_grade, "grade", "mark the hand-ins, and write each student's feedback")
     mark = command(_mark, "mark", "mark written answers, and settle doubts, in the browser")
@@ -234,7 +244,7 @@ def _parser() -> argparse.ArgumentParser:
     status = command(_status, "status", "show what is settled, what waits, and what to do next")
     status.add_argument("assignments", metavar="A", nargs="*", help="also list who waits in these")
     accept = command(_accept, "accept", "count a collected file that is held back, as it is")
-    for one in (collect, grade, mark, export, extend, close, accept):
+    for one in (new, collect, grade, mark, export, extend, close, accept):
         one.add_argument("assignment", metavar="A")
     accept.add_argument("students", metavar="STUDENT", nargs="+")
     accept.add_argument("--at", metavar="TIME", help="when it was handed in: '2026-10-26 14:05'")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -70,9 +71,8 @@ class Course:
         """The course that holds this folder (by default the current one)."""
         start = (start or Path.cwd()).resolve()
         for folder in (start, *start.parents):
-            if (folder / "source").is_dir() and any(
-                (folder / name).exists() for name in (CONFIG_FILE, "gradebook.db")
-            ):
+            signs = [(folder / name).exists() for name in (CONFIG_FILE, "gradebook.db")]
+            if all(signs) or (any(signs) and (folder / "source").is_dir()):
                 return cls(folder)
         raise CourseError(f"{start} is not a course folder. Make one with: course init DIR")
 
@@ -98,7 +98,24 @@ class Course:
                         raise CourseError(f"{name}: {type(error).__name__}: {error}") from error
         return config
 
+    def _check_layout(self) -> None:
+        """nbgrader lets a course rename its folders. A link under the usual name then serves."""
+        chosen = self.config.get("CourseDirectory", {})
+        usual = "{nbgrader_step}/{student_id}/{assignment_id}"
+        if chosen.get("directory_structure", usual).replace("\\", "/") != usual:
+            raise CourseError(
+                f"{CONFIG_FILE}: c.CourseDirectory.directory_structure must be {usual}."
+            )
+        for step in ("source", "release", "submitted", "autograded", "feedback"):
+            own = chosen.get(f"{step}_directory", step)
+            if (self.root / own).resolve() != (self.root / step).resolve():
+                raise CourseError(
+                    f"{CONFIG_FILE} keeps {step}/ in {own}. Give that folder its usual name too: "
+                    f"mkdir -p {shlex.quote(own)} && ln -s {shlex.quote(own)} {step}"
+                )
+
     def assignments(self) -> list[str]:
+        self._check_layout()
         return sorted(
             folder.name
             for folder in self.source.iterdir()

@@ -191,6 +191,7 @@ def mean_images(rng):
     yield Case("images of floats", rng.random((5, 3, 2)), [1, 0, 1, 1, 0], 2)
     yield Case("square images", random_images(rng, 3, 3, 3), [0, 1, 1], 2)
     yield Case("twelve classes", random_images(rng, 30, 2, 3), rng.permutation(30) % 12, 12)
+    yield Case("floats below zero", [[[-0.5, 0.25]], [[-1.5, -1.0]], [[0.5, -0.5]]], [0, 0, 1], 2)
 
 
 @mean_images.mistake(
@@ -304,6 +305,12 @@ def least_confident(rng):
     yield Case("too few right answers", *random_answers(rng, 10, 5, 6), 7)
     yield Case("a count above the number of examples", *random_answers(rng, 6, 2, 1), 20)
     yield Case("twelve examples out of thirty", *random_answers(rng, 30, 10, 8), 12)
+
+
+@least_confident.right
+def with_ties_the_other_way(probabilities, labels, count):
+    right = [i for i in range(len(labels)) if np.argmax(probabilities[i]) == labels[i]]
+    return sorted(right[::-1], key=lambda i: probabilities[i].max())[:count]
 
 
 @least_confident.mistake(

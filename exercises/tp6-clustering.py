@@ -140,6 +140,7 @@ def move_centres(rng):
     yield Case("a point that appears twice", line(1, 1, 7, 9), [0, 0, 0, 1], line(2, 8))
     for count, size, k in ((7, 2, 3), (4, 4, 3), (11, 5, 2), (13, 3, 6)):
         yield Case(f"{count} random points in {k} clusters", *grouped(rng, count, size, k))
+    yield Case("an empty cluster whose centre is not whole", line(1, 4), [1, 1], line(7.5, 0.25))
 
 
 def by_cluster(summary, data, assignments, centres):
@@ -306,6 +307,9 @@ def kmeans(rng):
         yield Case(label, *slow_start(rng, count, size, k), moves)
     for count, size, k in ((12, 2, 2), (15, 5, 3), (20, 3, 4)):
         yield Case(f"{count} random points in {k} clusters", *slow_start(rng, count, size, k), 50)
+    yield Case("points below zero", line(-21, -12, -6, -4, -2, 1), line(-0.5, -2.5), 20)
+    yield Case("an empty cluster whose centre is not whole", line(0, 1, 3), line(1, -9.5), 10)
+    yield Case("a single point", line(3), line(0.5), 5)
 
 
 @kmeans.mistake(

@@ -17,7 +17,7 @@ from course_lib.gradebook import status
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.releases import released as released_now
 from course_lib.grading import batch
-from course_lib.kit.replays import RECORDED_FILE
+from course_lib.kit.place import RECORDED_FILE
 from course_lib.sandbox import confine
 
 UNCONFINED = ["--unconfined"] if confine.obstacle() else []

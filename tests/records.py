@@ -8,7 +8,7 @@ from course_lib.files import write_whole
 from course_lib.gradebook.hand_ins import read_hand_ins
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.recording import record
-from course_lib.gradebook.releases import released, save_cells
+from course_lib.gradebook.releases import released, save_notebooks
 from course_lib.notebook.notes import Note
 from course_lib.notebook.skeleton import Skeleton
 from course_lib.settings import Limits
@@ -25,7 +25,7 @@ def release_by_hand(course, name, **points):
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4}
     write_whole(course.release / name / f"{name}.ipynb", json.dumps(notebook))
     with open_gradebook(course) as book, book.transaction():
-        save_cells(book, name, Skeleton.of(name, notebook, {}))
+        save_notebooks(book, name, [Skeleton.of(name, notebook, {})])
 
 
 def record_by_hand(course, name, points):

@@ -1,7 +1,8 @@
 """An assignment as it is released now: its notebooks, its hidden cases and its questions."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +11,10 @@ from course_lib.assessment.records import Place
 from course_lib.files import Files, digest, files_in
 from course_lib.folder import Course, CourseError, Damaged, read_stored
 from course_lib.kit import cases
-from course_lib.kit.replays import RECORDED_FILE
-from course_lib.notebook.cells import read
+from course_lib.kit.place import RECORDED_FILE
+from course_lib.notebook.cells import read, text_of
+from course_lib.notebook.markers import HIDDEN
+from course_lib.notebook.naming import files_named, files_written
 from course_lib.notebook.skeleton import Skeleton
 from course_lib.settings import Limits
 
@@ -78,8 +81,42 @@ def _graded_files(course: Course, name: str) -> dict[str, Path]:
     return {n: path for n, path in files_in(course.release / name).items() if n != RECORDED_FILE}
 
 
+def files_of_tests(course: Course, name: str, code: Iterable[str], given: Files) -> dict[str, Path]:
+    """The files of `source/` that only hidden tests name. As under nbgrader, they are there."""
+    folder = course.source / name
+    others = {n: p for n, p in files_in(folder).items() if n not in given and p.suffix != ".ipynb"}
+    tests = [source for source in code if f"BEGIN {HIDDEN}" in source] if others else []
+    named = files_named(tests, (), folder) - files_written(
+        _code_in(folder) if tests else (), folder
+    )
+    return {file: path for file, path in others.items() if path in named}
+
+
+def _code_in(folder: Path) -> Iterator[str]:
+    """What a solution has written there must not stand in for what an answer is to write."""
+    for path in folder.glob("*.ipynb"):
+        with suppress(ValueError):
+            yield from (text_of(cell) for cell in read(path)["cells"])
+
+
+def students_own(course: Course, name: str) -> list[str]:
+    """The files that are handed out to be edited, and handed in."""
+    return [*course.config.get("Autograde", {}).get("exclude_overwriting", {}).get(name, [])]
+
+
+def noise_of(course: Course) -> str:
+    chosen = course.config.get("IgnorePattern", {})
+    return chosen.get("pattern", "") if chosen.get("enabled") else ""
+
+
+def _unseen_files(course: Course, name: str, masters: Masters) -> dict[str, Path]:
+    code = (source for cells in masters.values() for source in cells.values())
+    return files_of_tests(course, name, code, _graded_files(course, name))
+
+
 def release_digest(course: Course, name: str, masters: Masters) -> str:
-    return digest(released_files(course, name), json.dumps(masters, sort_keys=True))
+    files = {**released_files(course, name), **_unseen_files(course, name, masters)}
+    return digest(files, json.dumps(masters, sort_keys=True))
 
 
 def stored_cases(course: Course, name: str) -> dict[str, str]:
@@ -103,7 +140,8 @@ def load_assignment(course: Course, name: str, masters: Masters) -> Assignment:
     except ValueError as error:
         raise Damaged(f"{error}. Write it again with: course release {name}") from None
     files = {n: p for n, p in _graded_files(course, name).items() if p.suffix != ".ipynb"}
-    for own in course.config.get("Autograde", {}).get("exclude_overwriting", {}).get(name, []):
+    files |= _unseen_files(course, name, masters)
+    for own in students_own(course, name):
         files.pop(own, None)
     skeletons = []
     for title, sources in masters.items():
@@ -114,7 +152,7 @@ def load_assignment(course: Course, name: str, masters: Masters) -> Assignment:
             or any(slot.exercise not in exercises for slot in skeleton.slots if slot.exercise)
         ):
             raise Unreleased(name)
-        skeleton.exercises, skeleton.files = exercises, files
+        skeleton.exercises, skeleton.files, skeleton.noise = exercises, files, noise_of(course)
         skeletons.append(skeleton)
     questions = [question for one in skeletons for question in questions_of(one, stored)]
     return Assignment(name, (*skeletons,), (*questions,), release_digest(course, name, masters))

@@ -117,8 +117,9 @@ class Apart(AbstractContextManager["Apart"]):
         ran = [s for one in self.history if one["do"] == "run" for s in statements(one["source"])]
         lent = exercise.needs if self.history and self.history[-1]["do"] == "lend" else []
         ran = [statement for statement in ran if not statement.sets.intersection(lent)]
-        used = needs([exercise.name, "np", "math"], ran)
-        if not used.isdisjoint(UNSEEN) or not any(exercise.name in s.sets for s in ran):
+        used = needs([exercise.name, *exercise.words_in_steps, "np", "math"], ran)
+        is_unclear = exercise.is_variable or not used.isdisjoint(UNSEEN)
+        if is_unclear or not any(exercise.name in s.sets for s in ran):
             return ran
         return [s for s in ran if effects(s, ran) & (used | {"*"}) or "sys" in s.sets | s.reads]
 
@@ -129,6 +130,7 @@ class Apart(AbstractContextManager["Apart"]):
             one
             for one in self.history
             if one["do"] != "run"
+            or self.verdict.exercise.is_variable
             or not parse(one["source"])
             or any(statement in self._beneath for statement in statements(one["source"]))
         ]
@@ -138,6 +140,7 @@ class Apart(AbstractContextManager["Apart"]):
         """The exercise; and all the code that the answer rests on, whatever its layout."""
         code = [_essence(statement.source) for statement in self._beneath]
         last = self.history[-1]["do"] if self.history else ""
+        code += [one["again"] for one in self.history if one["do"] == "lend"]
         return id(self.verdict.exercise), digest(self.files, self.verdict.behaviour, last, *code)
 
 

@@ -16,6 +16,7 @@ from course_lib.notebook.notes import Note
 from course_lib.notebook.pieces import Piece
 from course_lib.notebook.repair import Repaired, repair
 from course_lib.notebook.skeleton import Skeleton
+from course_lib.notebook.statements import names_set, statements
 from course_lib.settings import MB, Limits
 
 _MOST_FILES = 1000
@@ -59,9 +60,24 @@ def choose(skeleton: Skeleton, files: Files, limits: Limits) -> tuple[Repaired, 
     if name != expected:
         message = N_("The file {file} was graded as {expected}.")
         copies[name].repairs.insert(0, Note(message, {"file": name, "expected": expected}))
-    if not worked:
+    if not worked and not _is_done_elsewhere(copies[name], files):
         flags.append(Note("Every answer cell is blank: the wrong copy may have been handed in."))
     return copies[name], flags
+
+
+def _is_done_elsewhere(work: Repaired, files: Files) -> bool:
+    """Plain nbgrader tests may ask for what is written in any cell, or in a module."""
+    slots, given = work.skeleton.slots, work.skeleton.files
+    tests = [
+        s for slot in slots if slot.is_test and not slot.exercise for s in statements(slot.master)
+    ]
+    own = (
+        entry.source for entry in work.entries if entry.own and entry.is_code and not entry.blank
+    )
+    written = {name for source in own for name in names_set(source)}
+    has_module = any(name.endswith(".py") and name not in given for name in files)
+    is_tested = any(test.reads & written for test in tests) or bool(tests and has_module)
+    return is_tested or not work.skeleton.sections
 
 
 def _is_named_notebook(name: str) -> bool:

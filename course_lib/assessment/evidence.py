@@ -1,6 +1,8 @@
 """What the run of a notebook earns for one graded cell, and the evidence for it."""
 
 import builtins
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,11 +12,13 @@ from course_lib.assessment.records import Evidence, Reply
 from course_lib.assessment.running import NotebookRun, errors_of
 from course_lib.assessment.tries import is_right, may_be_right
 from course_lib.kit import hints
-from course_lib.kit.cards import Card, Labelled, show
+from course_lib.kit.cards import Card, Labelled
 from course_lib.kit.cases import Quiz
+from course_lib.kit.counterexample import describe
 from course_lib.kit.diagnosis import Diagnosis
-from course_lib.kit.explain import describe, explain
+from course_lib.kit.explain import explain
 from course_lib.kit.i18n import _, speaking
+from course_lib.kit.showing import show
 from course_lib.kit.verdict import State, Verdict
 from course_lib.notebook.borrowing import needs
 from course_lib.notebook.cells import Output
@@ -45,7 +49,7 @@ def weigh(entry: Entry, answer: Entry, run: NotebookRun) -> Weighed:
     elif slot.exercise in run.tries.verdicts:
         weighed = _function(answer, slot, run)
     elif slot.id in run.ran:
-        weighed = _test(entry, answer, slot)
+        weighed = _test(entry, answer, slot, run.work.skeleton.noise)
     else:
         weighed = Weighed(None, Evidence("test", ANSWERED, answer.source))
     if weighed.points == slot.points:
@@ -84,21 +88,35 @@ def _written(answer: Entry, slot: Slot) -> Weighed:
     return Weighed(None, evidence)
 
 
-def _test(entry: Entry, answer: Entry, slot: Slot) -> Weighed:
-    """A plain nbgrader test gets nbgrader's own reading of its outputs."""
+def _test(entry: Entry, answer: Entry, slot: Slot, noise: str) -> Weighed:
+    """A plain nbgrader test gets nbgrader's own reading of its outputs, where that is sure."""
     from nbformat import from_dict
     from nbgrader.utils import determine_grade
 
-    try:
-        points = determine_grade(from_dict({**slot.cell, "outputs": entry.outputs}))[0]
-    except (ValueError, KeyError):
+    outputs = [
+        output
+        for output in entry.outputs
+        if not (noise and output.get("name") == "stderr" and re.search(noise, output["text"]))
+    ]
+    points = None
+    with suppress(ValueError, KeyError):
+        points = determine_grade(from_dict({**slot.cell, "outputs": outputs}))[0]
+    if points is None or (points and any(_may_be_a_mark(output, points) for output in outputs)):
         message = "{cell} gave a value that cannot be its mark: it is left to you."
-        doubt = Note(message, {"cell": slot.id})
-        return Weighed(None, Evidence("test", ANSWERED, answer.source), doubt)
+        summary = "Its last line gives a value that cannot be its mark: use assert, or a float."
+        evidence = Evidence("test", ANSWERED, answer.source, summary=summary)
+        return Weighed(None, evidence, Note(message, {"cell": slot.id}))
     state = State.RIGHT if points == slot.points else State.WRONG
     error = _error_name([errors[0]["ename"]]) if (errors := errors_of(entry)) else ""
     evidence = Evidence("test", state.value, answer.source, summary=error, behaviour=error)
     return Weighed(points, evidence)
+
+
+def _may_be_a_mark(output: Output, maximum: float) -> bool:
+    """nbgrader gives full marks for `False`, and for a part of the points as numpy shows it."""
+    text = output["data"]["text/plain"] if output["output_type"] == "execute_result" else ""
+    number = re.fullmatch(r"np\.(?:float|u?int)\d+\((\d+\.?\d*)\)", text)
+    return text in ("False", "np.False_") or bool(number and float(number[1]) < maximum)
 
 
 def _quiz(quiz: Quiz, answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
@@ -147,7 +165,8 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
     diagnosis = tries.diagnoses.get(name, Diagnosis(share=share))
     card, line = explain(verdict, True, diagnosis), verdict.outcome.line
     summary = "" if verdict.state is State.RIGHT else _summary(verdict)
-    if not verdict.look.callable and (errors := errors_of(answer)):
+    is_unmade = not verdict.is_defined or verdict.exercise.is_variable
+    if is_unmade and share < 1 and not tries.was_helped(name) and (errors := errors_of(answer)):
         summary = _error_name([errors[0]["ename"]])
         line = "".join(line for line in errors[0]["traceback"][-2:-1] if line in answer.source)
         rows = [
@@ -159,8 +178,8 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
         card = Card("mend", title, [rows], State.ERROR.value)
     elif tries.was_helped(name):
         text = _(
-            "An earlier function is at fault. An error costs only once, so `{name}` was "
-            "marked with right versions of the functions that it builds on."
+            "An earlier answer is at fault. An error costs only once, so `{name}` was "
+            "marked with right versions of those that it builds on."
         ).format(name=name)
         if share == 1:
             card = Card("good", _("`{name}` passes").format(name=name), state=State.RIGHT.value)
@@ -176,6 +195,12 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
         code = enumerate(answer.source.split("\n"), 1)
         failing = tuple(number for number, text in code if line and text.strip() == line)
         evidence = _diagnosed(evidence, card, tries.best(name), diagnosis, failing)
+    if share < 1 and verdict.exercise.is_variable and verdict.case and not verdict.case.public:
+        label = _("On the case: {label}").format(label=verdict.case.label)
+        later = _("What was expected will be shown once the assignment is closed.")
+        evidence = replace(
+            evidence, keyless=replace(card, blocks=[*hints.named(diagnosis), label, later])
+        )
     return Weighed(tries.points(name, slot.points), evidence)
 
 
@@ -219,7 +244,7 @@ def _told_safely(verdict: Verdict, run: NotebookRun) -> Verdict:
         outcome=replace(outcome, errors=[_error_name(outcome.errors)], message=message, line=line),
         is_quotable=is_quotable,
         fix_first=verdict.fix_first if verdict.fix_first in exercise.needs else "",
-        look=replace(verdict.look, library=verdict.look.library[:20]),
+        look=replace(verdict.look, library=verdict.look.library[:20], members=[]),
     )
 
 
@@ -230,7 +255,11 @@ def _error_name(names: list[str]) -> str:
 def _summary(verdict: Verdict) -> str:
     """For the instructor, who can then defend the mark."""
     if not verdict.case or verdict.state is State.NOT_ATTEMPTED:
-        return verdict.look.library
+        return (
+            f"uses {verdict.look.forbidden}"
+            if verdict.state is State.FORBIDDEN
+            else verdict.look.library
+        )
     outcome = verdict.outcome
     got = {"": f"gives {show(outcome.value)[:80]}", "error": f"raises {outcome.errors[0]}"}
     what = " ".join(got.get(outcome.failure, "hangs or crashes").split())

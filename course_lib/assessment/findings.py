@@ -13,7 +13,14 @@ from course_lib.kit.syntax import without_comments
 from course_lib.kit.verdict import State, Verdict
 
 # These are recognised in every exercise, with no definition.
-GENERAL = (State.PRINTED, State.SIGNATURE, State.CHANGED, State.TYPE, State.LIBRARY)
+GENERAL = (
+    State.PRINTED,
+    State.SIGNATURE,
+    State.CHANGED,
+    State.TYPE,
+    State.LIBRARY,
+    State.FORBIDDEN,
+)
 _WORD = re.compile(r"[\w.]+\(?|[-+*/<>=!]=|\*\*|//|\S")
 
 

@@ -33,6 +33,12 @@ class Hindrance:
         return Note(_PASSING if self.passing else _LASTING, {"names": ", ".join(names), **details})
 
 
+REFUSED = Hindrance(
+    "was refused a file, a connection or a process by the confinement",
+    "Put its files in data/ or set c.Limits.subprocesses, and grade again",
+)
+
+
 def is_passing(flag: Note) -> bool:
     return flag.message == _PASSING
 
@@ -82,9 +88,6 @@ def of_message(text: str) -> Hindrance | None:
         step = "Make room in the temporary folder (see also ulimit -f and c.Limits.scratch_mb)"
         return Hindrance(what, step, passing=True)
     hidden = any(map(find_spec, re.findall(r"No module named '(\w+)'", text)[:5]))
-    if numbers.intersection(_REFUSALS) or NO_SHELL in text or hidden:
-        what = "was refused a file, a connection or a process by the confinement"
-        return Hindrance(
-            what, "Put its files in data/ or set c.Limits.subprocesses, and grade again"
-        )
-    return None
+    is_outside = re.search(r"(?:No such file.*|^)(?<![\w.])\.\./(?:.*'|.* not found)", text, re.M)
+    is_refused = numbers.intersection(_REFUSALS) or NO_SHELL in text or hidden or is_outside
+    return REFUSED if is_refused else None

@@ -13,11 +13,13 @@ from course_lib.notebook.cells import Output
 from course_lib.notebook.repair import Entry
 from course_lib.notebook.statements import Statement, statements
 from course_lib.sandbox.meter import Stop
-from course_lib.sandbox.processes import Stopped
+from course_lib.sandbox.processes import WARNING, Stopped
 from course_lib.sandbox.session import Session
 from course_lib.settings import Limits
 
 FILES = "<files>"  # stands among names for the files that a cell may write
+_NOT_FOUND = ("FileNotFoundError", "ModuleNotFoundError", "OSError")
+_OUTSIDE = re.compile(r"""["']\.\.[/"']|~/|expanduser|\.home\(|\.parent""")
 _BRIEF_SECONDS = 2  # for each statement that is saved from a cell that was stopped
 
 
@@ -71,7 +73,11 @@ class Pass:
         if hindrance:
             self.losses.append(Loss(hindrance := hindrance.at("the test"), _touched(parts)))
         if answer and not hindrance:
-            hindrance = hindrances.of_message(_said(answer.outputs))
+            hindrance = hindrances.of_message(said_in(answer.outputs))
+        errors = errors_in([*outputs, *(answer.outputs if answer else ())])
+        if not hindrance and any(error["ename"] in _NOT_FOUND for error in errors):
+            looks_outside = any(_OUTSIDE.search(part.source) for part in self._ran)
+            hindrance = hindrances.REFUSED if looks_outside else None
         return outputs, hindrance or self.hindrance_to(
             {name for part in parts for name in part.reads}
         )
@@ -89,7 +95,7 @@ class Pass:
         for part in parts:
             if part.source in self.memory.stopped:
                 self.memory.stopped.setdefault(source, self.memory.stopped[part.source])
-        outputs, hindrance = self._run(source, spare)
+        outputs, hindrance = self._run(source, spare, own=True)
         stopped = source in self.memory.stopped
         if stopped and hindrance:
             timed = re.findall(r"(?m)^\s*%time +(\w+) *=", source)
@@ -133,7 +139,7 @@ class Pass:
                 self._lose(stop, [part], spare)
                 continue
             seconds = min(_BRIEF_SECONDS, self._limits.cell_seconds) * (hurried and not part.inert)
-            outputs, hindrance = self._run(part.source, spare, guard, seconds)
+            outputs, hindrance = self._run(part.source, spare, guard, seconds, own=True)
             if hindrance and errors_in(outputs):
                 self._lose(stop or hindrance, [part], spare)
                 hopeless |= part.source in self.memory.stopped
@@ -147,15 +153,20 @@ class Pass:
                 self.losses.append(Loss(hindrance.at(where), effects(part, self._ran) - spare))
 
     def _run(
-        self, source: str, spare: Iterable[str] = (), guard: bool = False, seconds: float = 0
+        self,
+        source: str,
+        spare: Iterable[str] = (),
+        guard: bool = False,
+        seconds: float = 0,
+        own: bool = False,
     ) -> tuple[list[Output], Hindrance | None]:
         self._ran += statements(source)
         if source not in self.memory.stopped:
             try:
-                outputs = self.session.run(source, guard, spare, seconds)
+                outputs = self.session.run(source, guard, spare, seconds, own)
                 if any(error["ename"] == "MemoryError" for error in errors_in(outputs)):
                     return outputs, hindrances.of_memory(self.session.has_memory, self._limits)
-                return outputs, hindrances.of_message(_said(outputs))
+                return outputs, hindrances.of_message(said_in(outputs))
             except Stopped as stop:
                 self.memory.stopped[source] = hindrances.of_stop(
                     stop.why, "cell_seconds", self._limits
@@ -184,8 +195,10 @@ def errors_in(outputs: list[Output]) -> list[Output]:
     return [output for output in outputs if output["output_type"] == "error"]
 
 
-def _said(outputs: list[Output]) -> str:
-    return "\n".join(output.get("evalue", "") + output.get("text", "") for output in outputs)
+def said_in(outputs: list[Output]) -> str:
+    """What errors and printed text say. A warning that the confinement causes stops nothing."""
+    texts = (output.get("evalue", "") + output.get("text", "") for output in outputs)
+    return WARNING.sub("", "\n".join(texts))
 
 
 def _touched(parts: Iterable[Statement]) -> frozenset[str]:

@@ -68,6 +68,7 @@ class Evidence:
     behaviour: str = ""  # equal for two answers that give the same results on every case
     lines: tuple[int, ...] = ()  # those of `source` that are at fault, from 1
     card: Card | None = None  # what the student is told
+    keyless: Card | None = None  # in its place until the assignment is closed, if it shows a key
     replies: tuple[Reply, ...] = ()
     finding: Finding | None = None
     heading: str = ""  # its diagnosis in English, equal for those that have the same

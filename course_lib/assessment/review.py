@@ -11,15 +11,15 @@ from course_lib.assessment.passes import Pass
 from course_lib.assessment.tries import Tries
 from course_lib.files import Files
 from course_lib.kit.cases import Exercise
-from course_lib.kit.compare import compare
 from course_lib.kit.diagnosis import SHARES, Rule
+from course_lib.kit.differences import compare
 from course_lib.kit.oversights import Oversight, oversight_in
-from course_lib.kit.values import Stored, is_numeric
+from course_lib.kit.values import is_numeric
 from course_lib.kit.verdict import Verdict
 from course_lib.notebook.borrowing import UNSEEN, Plan, needs
 from course_lib.notebook.statements import statements
 from course_lib.sandbox.meter import Stop
-from course_lib.sandbox.processes import Launcher, Request, Stopped
+from course_lib.sandbox.processes import Launcher, Lend, Request, Stopped
 from course_lib.sandbox.session import OutOfTime, Session
 
 
@@ -55,11 +55,12 @@ class Review:
     def help(self, exercise: Exercise) -> None:
         """Each try has a process and a folder of its own, from which no text or result is shown."""
         name = exercise.name
-        lend: Request = {"do": "lend", "code": exercise.helpers, "needs": exercise.needs}
-        if not self._may_use(name, exercise.needs):  # it would fare the same
-            self._best[name] = [*self._best[name], lend]
-            return
         source = self.plan.work.entries[self.plan.places[name]].source
+        again = source * exercise.is_variable
+        lend = Lend(do="lend", code=exercise.helpers, needs=exercise.needs, again=again)
+        if not self._may_use(exercise):  # it would fare the same
+            self._best[name] = [*self._best[name], *[lend] * (not again)]
+            return
         for history in self._histories[name]:
             if self.tries.share(name) < 1:
                 try:
@@ -72,11 +73,12 @@ class Review:
                 if hindrance and not signs_in(source):
                     self.hindrances.setdefault(name, hindrance)
 
-    def _may_use(self, name: str, others: list[str]) -> bool:
+    def _may_use(self, exercise: Exercise) -> bool:
+        name, others = exercise.name, exercise.needs
         parts = [part.statement for part in self.plan.own + self.plan.scratch]
         parts += [one for found in self.oversights.values() for one in statements(found.code)]
         is_read = any(name in part.sets for part in parts)  # its cell may be IPython's alone
-        reached = needs([name], parts)
+        reached = needs([name, *exercise.words_in_steps], parts)
         return not is_read or not reached.isdisjoint([*others, *UNSEEN])
 
     def diagnose(self, name: str, at_hand: Session) -> None:
@@ -89,7 +91,7 @@ class Review:
                 with self._apart(name, [one for one in history if one["do"] == "run"]) as bench:
                     again = bench.outcome(own.case)
                 if again.message == own.outcome.message and not compare(
-                    again.value, own.outcome.value
+                    again.value, own.outcome.value, exact=True
                 ):
                     self.quotable.add(name)
         except (Stopped, OutOfTime) as stop:
@@ -105,12 +107,10 @@ class Review:
 
 
 def _has_words(verdict: Verdict) -> bool:
-    """Would its card gain by an error's message, or by a text where one is expected?"""
+    """Would its card gain by an error's message, or by the text that it returns?"""
     if verdict.outcome.failure:
         return bool(verdict.outcome.message) and not verdict.is_hidden
-    expected = verdict.case.expected if verdict.case else None
-    return (
-        not is_numeric(verdict.outcome.value)
-        and not is_numeric(expected)
-        and not isinstance(expected, Stored)
+    is_on_text = verdict.case and not (
+        verdict.case.is_on_numbers and is_numeric(verdict.case.example)
     )
+    return bool(is_on_text) and not is_numeric(verdict.outcome.value)

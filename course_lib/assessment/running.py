@@ -43,8 +43,8 @@ from course_lib.notebook.cells import Output
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry, Repaired
 from course_lib.notebook.skeleton import SELF_CHECK
-from course_lib.notebook.statements import statements
-from course_lib.sandbox.imports import is_lean
+from course_lib.notebook.statements import DEFINITIONS, statements
+from course_lib.sandbox.imports import Libraries, libraries_of
 from course_lib.sandbox.meter import Budget, Stop
 from course_lib.sandbox.processes import Launcher, Request
 from course_lib.sandbox.session import OutOfTime, Session
@@ -52,6 +52,7 @@ from course_lib.sandbox.session import OutOfTime, Session
 # "guarded" undoes an answer cell's `np = 3`; "lenient" also runs the scratch cells above.
 Manner = Literal["strict", "guarded", "lenient"]
 _LACKS = {"NameError", "ImportError", "ModuleNotFoundError", "AttributeError", "FileNotFoundError"}
+_TOOLS = ("import", *DEFINITIONS)
 _DATA = ("constant", "assignment")  # a call in a scratch cell may fill it
 _STOPPED = N_("A cell hung or crashed, so only its definitions were kept. It begins: {line}")
 _TIDY = N_("{name} failed because of code outside it, and was graded without that code.")
@@ -140,12 +141,12 @@ class NotebookRun:
 
     def _session(self, history: list[Request]) -> Session:
         self._sessions.append(
-            Session(self.launcher, self.files, self._budget, history, self._is_lean)
+            Session(self.launcher, self.files, self._budget, history, self._libraries)
         )
         return self._sessions[-1]
 
     @cached_property
-    def _is_lean(self) -> bool:
+    def _libraries(self) -> Libraries:
         entries = [e for e in self.work.entries if e.is_code and not (e.slot and e.slot.exercise)]
         code = [
             *(entry.source for entry in entries if not entry.skipped),
@@ -156,7 +157,9 @@ class NotebookRun:
         )
         code += [part.statement.source for part in borrowed]
         code += [e.helpers for e in self.tries.exercises.values() if isinstance(e, Exercise)]
-        return all(map(is_lean, code))
+        modules = (p for name, p in self.work.skeleton.files.items() if name.endswith(".py"))
+        code += [path.read_text("utf-8", "replace") for path in modules]
+        return frozenset().union(*map(libraries_of, code))
 
     @contextmanager
     def _pass(self) -> Iterator[Pass]:
@@ -172,17 +175,24 @@ class NotebookRun:
 
     def _mark(self, run: Pass, wanted: list[str], manner: Manner) -> None:
         lent: set[Part] = set()
+        variables = [name for name in wanted if manner == "lenient" and self._is_variable(name)]
+        fixed = self.plan.fixed - {*variables}  # one may be built up over several cells
         for cell, entry in enumerate(self.work.entries):
             if manner == "lenient" and is_scratch(entry) and not self._is_left_out(entry):
-                run.own(entry.source, scratch=True, spare=self.plan.fixed)
+                run.own(entry.source, scratch=True, spare=fixed)
                 lent.update(Part(cell, n, s) for n, s in enumerate(statements(entry.source)))
             if entry.slot and entry.slot.exercise in wanted:
                 self._judge(run, entry.slot.exercise, manner)
-                if manner != "strict" and entry.slot.exercise == wanted[-1]:
+                if manner != "strict" and entry.slot.exercise == wanted[-1] and not variables:
                     return
             elif cell in self.plan.counted:
                 outputs = self._run_counted(run, cell, manner, lent)
                 entry.outputs = outputs if manner == "strict" else entry.outputs
+        for name in filter(self.tries.is_open, variables):
+            self._judge(run, name, manner)
+
+    def _is_variable(self, name: str) -> bool:
+        return isinstance(one := self.tries.exercises[name], Exercise) and one.is_variable
 
     def _run_counted(self, run: Pass, cell: int, manner: Manner, lent: set[Part]) -> list[Output]:
         entry, source = self.work.entries[cell], self.plan.counted[cell]
@@ -240,22 +250,25 @@ class NotebookRun:
                 with self._pass() as run:
                     self._mark(run, wanted, manner)
         for name in filter(self.tries.may_be_helped, self.tries.verdicts):
-            self.review.help(self.tries.verdicts[name].exercise)
+            if not self.work.entries[self.plan.places[name]].blank:
+                self.review.help(self.tries.verdicts[name].exercise)
 
     def _is_spoiled(self, name: str) -> bool:
         """Does an answer cell put a value in the place of a function or a module?"""
         above = [part.statement for part in self.plan.own if part.cell <= self.plan.places[name]]
-        tools = BUILTINS.union(*(s.sets for s in above if s.kind in ("import", "function")))
-        return any(s.sets & tools for s in above if s.kind not in ("import", "function"))
+        tools = BUILTINS.union(*(s.sets for s in above if s.kind in _TOOLS))
+        return any(s.sets & tools for s in above if s.kind not in _TOOLS)
 
     def _may_lack(self, name: str) -> bool:
         """Could it lean on a scratch cell in a way that names alone do not show?"""
         cell = self.plan.places[name]
-        if not any(is_scratch(entry) and not entry.skipped for entry in self.work.entries[:cell]):
+        near = self.work.entries if self._is_variable(name) else self.work.entries[:cell]
+        if not any(is_scratch(entry) and not self._is_left_out(entry) for entry in near):
             return False
         kept = self._kept(cell)
         return (
-            bool(self._errors(name) & _LACKS)
+            self._is_variable(name)
+            or bool(self._errors(name) & _LACKS)
             or any(p.cell < cell and p.statement.sets - kept for p in self.plan.overruled(cell))
             or any(p.statement.kind in _DATA for p in self.plan.borrowed_by(cell))
         )

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from course_lib.kit.calls import Answers
 from course_lib.kit.cases import Exercise, Frozen, Item, OneOf, Quiz
-from course_lib.kit.compare import compare
 from course_lib.kit.diagnosis import Bench, Diagnosis, diagnose
+from course_lib.kit.differences import compare
 from course_lib.kit.readings import Reading
 from course_lib.kit.values import Plain, as_numbers
 from course_lib.kit.verdict import State, Verdict, judge
@@ -42,6 +42,7 @@ class Tries:
     def may_be_helped(self, name: str) -> bool:
         verdict = self.verdicts[name]
         is_written = verdict.state not in (State.NOT_ATTEMPTED, State.SIGNATURE)
+        is_written |= verdict.exercise.is_variable  # what it needs may have made its cell fail
         return bool(verdict.exercise.needs) and is_written and self.share(name) < 1
 
     def note_help(self, name: str, verdict: Verdict) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from course_lib.authoring.idle import credit_faults
 from course_lib.authoring.source import Source
-from course_lib.kit.cases import Exercise, Frozen, Mistake, Uniform
+from course_lib.kit.cases import Accuracy, Between, Call, Exercise, Frozen, Mistake, Uniform
 from course_lib.kit.compare import examine, repeats
 from course_lib.notebook.markers import HIDDEN, SCHEME, SOLUTION, Region, split_regions
 from course_lib.notebook.skeleton import Slot
@@ -18,10 +18,13 @@ _TELLING = 24  # characters of code, below which two cells may well be alike by 
 
 def cell_faults(source: Source) -> Iterator[str]:
     """Markers and tags."""
-    ids = Counter(slot.id for slot in source.slots)
-    for slot in source.slots:
-        for fault in _faults_of(slot, ids[slot.id]):
-            yield f"{source.place(slot)}: {fault}"
+    for notebook in source.notebooks:
+        ids = Counter(slot.id for slot in notebook.slots)
+        if (language := (notebook.kernel or {}).get("language", "python")) != "python":
+            yield f"{notebook.label} is in {language}: only Python is released and graded here"
+        for slot in notebook.slots:
+            for fault in _faults_of(slot, ids[slot.id]):
+                yield f"{notebook.place(slot)}: {fault}"
 
 
 def _faults_of(slot: Slot, namesakes: int) -> Iterator[str]:
@@ -50,12 +53,15 @@ def definition_faults(source: Source, frozen: Frozen, public: Frozen) -> Iterato
     """Definitions against their cells, and known mistakes against their cases."""
     file = f"exercises/{source.assignment}.py"
     scored = Counter(slot.exercise for slot in source.slots)
+    answered = Counter(slot.id for slot in source.slots if slot.is_answer)
     for slot in source.slots:
         if slot.exercise and slot.exercise not in frozen:
             yield f"{source.place(slot)}: {file} does not define {slot.exercise}"
         elif slot.exercise and scored[slot.exercise] > 1:
             yield f"{source.place(slot)}: {slot.exercise} is scored twice"
-        elif slot.is_code and not slot.is_answer and not slot.is_skipped:
+        elif slot.is_code and not (
+            slot.is_answer or slot.is_skipped or source.holder(slot).is_plain
+        ):
             for call in re.findall(r"(?m)^check\((.*)\)", slot.released):
                 for name in set(re.findall(r"\w+", call)) - frozen.keys():
                     yield f"{source.place(slot)}: {file} does not define {name}"
@@ -63,8 +69,10 @@ def definition_faults(source: Source, frozen: Frozen, public: Frozen) -> Iterato
     for name, exercise in frozen.items():
         if name in recaps and not scored[name]:
             continue
-        if not scored[name] or not any(slot.id == name and slot.is_answer for slot in source.slots):
+        if not (answered[name] and any(s.exercise == name for s in source.notebook_of(name).slots)):
             yield f"{source.label}: {name} needs an answer cell with that id, and a scored cell"
+        elif answered[name] > 1:
+            yield f"{source.label}: {name} is the id of an answer cell in two notebooks"
         elif isinstance(exercise, Exercise) and isinstance(shown := public[name], Exercise):
             for fault in _case_faults(exercise, shown):
                 yield f"{source.place_of(name)}: {fault} ({file})"
@@ -74,18 +82,27 @@ def _case_faults(exercise: Exercise, public: Exercise) -> Iterator[str]:
     if not public.cases:
         yield "it needs a public case, for the self-check"
         return
+    if exercise.is_variable and len(exercise.cases) == len(public.cases):
+        yield "it needs a hidden case: the self-check shows what public ones expect"
+        return
+    if exercise.is_variable and any(_shows_all(exercise, case) for case in public.cases):
+        yield "a public case would show its whole value: give that one Steps, or expect"
     if len(exercise.cases) - len(public.cases) <= exercise.free:
         yield "a constant would pass its hidden cases: add some that have other results"
         return
     yield from credit_faults(exercise)
+    for mistake in (mistake for mistake in exercise.mistakes if _passes(exercise, mistake)):
+        yield f"the known mistake {mistake.name} passes every case"
     for number, mistake in enumerate(public.mistakes):
-        if _passes(exercise, exercise.mistakes[number]):
-            yield f"the known mistake {mistake.name} passes every case"
-        elif _passes(public, mistake):
+        if _passes(public, mistake):
             yield f"the known mistake {mistake.name} passes every public case"
         for other in public.mistakes[:number]:
             if repeats(public, other, mistake.outcomes):
                 yield f"no public case tells the mistakes {other.name} and {mistake.name} apart"
+
+
+def _shows_all(exercise: Exercise, case: Call) -> bool:
+    return case.steps == exercise.name and not isinstance(case.example, Between | Accuracy)
 
 
 def _passes(exercise: Exercise, mistake: Mistake) -> bool:
@@ -95,7 +112,7 @@ def _passes(exercise: Exercise, mistake: Mistake) -> bool:
         or (
             outcome.failure or outcome.value
             if isinstance(case.expected, Uniform)
-            else examine(case.expected, outcome, exercise.tolerance)
+            else examine(exercise, case, outcome)
         )
         for case, outcome in zip(exercise.cases, mistake.outcomes, strict=True)
     )
@@ -105,7 +122,7 @@ def leaks(source: Source, handed_out: dict[str, str]) -> Iterator[str]:
     """Secrets of this notebook in what students get: `handed_out` maps a place to its text."""
     seen = {place: _essence(text.split("\n")) for place, text in handed_out.items()}
     for slot in source.slots:
-        for secret in _secrets(slot):
+        for secret in _secrets(slot, source.holder(slot).is_plain):
             for place, lines in seen.items():
                 if secret <= lines:
                     yield f"{source.place(slot)}: what is hidden here can be read in {place}"
@@ -119,14 +136,17 @@ def import_leaks(handed_out: dict[str, str]) -> Iterator[str]:
             yield f"{place}: students would see what stands between its markers"
 
 
-def _secrets(slot: Slot) -> Iterator[set[str]]:
+def _secrets(slot: Slot, is_plain: bool) -> Iterator[set[str]]:
+    if is_plain and slot.is_test:  # nbgrader's hidden tests often repeat visible ones
+        return
     regions = [part.lines for part in split_regions(slot.released) if isinstance(part, Region)]
     if slot.is_answer and not regions:
         regions = [slot.released.split("\n")]
     for lines in regions:
         secret = _essence([line for line in lines if not line.lstrip().startswith("#")])
-        typed = slot.is_code and not slot.functions and "=" in "".join(secret)
-        if secret and (typed or sum(map(len, secret)) >= _TELLING):
+        secret -= {"raiseNotImplementedError()", "raiseNotImplementedError"}
+        is_key = slot.is_code and not (slot.functions or is_plain) and "=" in "".join(secret)
+        if secret and (is_key or sum(map(len, secret)) >= _TELLING):
             yield secret
 
 

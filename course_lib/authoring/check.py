@@ -1,34 +1,33 @@
 """Prove an assignment: its solution earns every point, a blank none, and nothing leaks."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
 
 from nbformat import NotebookNode, from_dict
 
-from course_lib.assessment.assess import assess_notebook
-from course_lib.assessment.assignment import questions_of
-from course_lib.assessment.running import errors_of
+from course_lib.assessment.assignment import files_of_tests
 from course_lib.authoring import audit
+from course_lib.authoring.announced import heading_notes
 from course_lib.authoring.bookends import with_bookends
 from course_lib.authoring.freeze import freeze, public_part
 from course_lib.authoring.lesson_files import lesson_files
+from course_lib.authoring.rehearsal import Rehearsal
 from course_lib.authoring.seed import secret_seed
-from course_lib.authoring.source import Source, read_notebook
+from course_lib.authoring.side_files import handed_out
+from course_lib.authoring.source import Source, SourceNotebook, read_notebook
 from course_lib.files import files_in
 from course_lib.folder import Course, CourseError
-from course_lib.kit.cases import Exercise, Frozen
+from course_lib.kit import cases
+from course_lib.kit.cases import Accepted, Exercise, Frozen
 from course_lib.kit.i18n import speaking
-from course_lib.notebook.cells import Notebook
 from course_lib.notebook.markers import without_secrets
-from course_lib.notebook.matching import match
-from course_lib.notebook.repair import repair
-from course_lib.notebook.skeleton import Skeleton, is_added, text_of
+from course_lib.notebook.skeleton import is_added, text_of
 from course_lib.sandbox import confine
 from course_lib.sandbox.processes import Launcher
+from course_lib.wording import count
 
 _LARGEST_TEXT = 2**21  # a larger side file is data, and is not searched for solutions
 
@@ -38,44 +37,58 @@ class Proved:
     """An assignment that passed, with all that its release consists of."""
 
     source: Source
-    master: NotebookNode
-    released: NotebookNode
     hidden: Frozen
     public: Frozen
     files: dict[str, Path]
+    masters: dict[str, NotebookNode] = field(default_factory=dict)  # by name
+    released: dict[str, NotebookNode] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # what is no reason to refuse it
 
     def summary(self) -> str:
         points = sum(slot.points for slot in self.source.slots if slot.is_graded)
         scored = [e for e in self.hidden.values() if isinstance(e, Exercise) and e.points]
-        cases, mistakes = sum(len(e.cases) for e in scored), sum(len(e.mistakes) for e in scored)
-        text = (
-            f"{points:g} points, {len(scored)} functions, {cases} cases, {mistakes} known mistakes"
-        )
-        name = self.source.assignment
-        left = files_in(self.source.folder).keys() - self.files.keys() - {f"{name}.ipynb"}
-        aside = f" Not handed out, as only data/ is: {', '.join(sorted(left))}." if left else ""
-        return f"{name}: {text}.{aside}"
+        counts = {
+            "notebook": len(self.released) * (len(self.released) > 1),
+            "exercise": len(scored),
+            "case": sum(len(e.cases) for e in scored),
+            "known mistake": sum(len(e.mistakes) for e in scored),
+        }
+        text = ", ".join([f"{points:g} points", *(count(n, w) for w, n in counts.items() if n)])
+        left = files_in(self.source.folder).keys() - {f"{name}.ipynb" for name in self.released}
+        lists = {
+            "Handed out": {name for name in self.files if not name.startswith("data/")},
+            "Not handed out, as students' cells do not use them": left - self.files.keys(),
+        }
+        told = (f" {title}: {', '.join(sorted(names))}." for title, names in lists.items() if names)
+        return f"{self.source.assignment}: {text}.{''.join(told)}"
 
 
-def trusted_launcher(course: Course) -> Launcher:
+def trusted_launcher(course: Course, confined: bool = True) -> Launcher:
     """For code that is the course's own: confined as students' will be, where that can be."""
-    return Launcher(course, confined=not confine.obstacle())
+    return Launcher(course, confined and not confine.obstacle())
 
 
 def check_assignments(
-    course: Course, names: list[str], tell: Callable[[str], None]
+    course: Course,
+    names: list[str],
+    tell: Callable[[str], None],
+    confined: bool = True,
+    review: Callable[[Proved], Iterable[str]] = lambda proved: (),
 ) -> list[Proved]:
     """Prove these assignments (by default, all), and refuse with the faults of every one."""
     chosen = [course.assignment(name) for name in names] or course.assignments()
     passed, faults = [], []
-    with trusted_launcher(course) as launcher, speaking(course.language):
+    with trusted_launcher(course, confined) as launcher, speaking(course.language):
         for name in chosen:
             try:
-                passed.append(prove(course, name, launcher))
-                tell(f"ok   {passed[-1].summary()}")
+                passed.append(proved := prove(course, name, launcher))
             except CourseError as error:
                 faults.append(str(error))
                 tell(f"FAIL {name}")
+                continue
+            tell(f"ok   {proved.summary()}")
+            for line in (*(f"Note: {note}" for note in proved.notes), *review(proved)):
+                tell(f"     {line}")
     if faults:
         raise CourseError("\n".join(faults))
     return passed
@@ -84,32 +97,49 @@ def check_assignments(
 def prove(course: Course, assignment: str, launcher: Launcher) -> Proved:
     source = Source(course, assignment)
     _refuse(audit.cell_faults(source))
-    master = _prepare(source)
-    released = copy.deepcopy(master)
-    for cell in released.cells:
-        cell.source = without_secrets(cell.source)
     hidden = freeze(course, source, secret_seed(course))
-    files = _data_of(source)
-    proved = Proved(source, master, _with_checksums(released), hidden, public_part(hidden), files)
+    proved = Proved(source, hidden, public_part(hidden), handed_out(source))
+    variables = [n for n, one in hidden.items() if isinstance(one, Exercise) and one.is_variable]
+    for notebook in source.notebooks:
+        master = proved.masters[notebook.name] = _prepare(notebook, variables)
+        released = copy.deepcopy(master)
+        for cell in released.cells:
+            cell.source = without_secrets(cell.source)
+        proved.released[notebook.name] = _with_checksums(released)
     _refuse(audit.definition_faults(source, hidden, proved.public))
-    _refuse(_leaks(course, source, proved.released, _sources(course)))
-    _refuse(_run_faults(proved, launcher))
-    for notebook in (proved.master, proved.released):
-        cells = with_bookends(f"release/{assignment}/{assignment}.ipynb", notebook.cells)
-        notebook.cells = [*map(from_dict, cells)]
+    _refuse(_leaks(course, source, proved.released, proved.public, _sources(course)))
+    _rehearse(proved, launcher)
+    for name, one in (*proved.masters.items(), *proved.released.items()):
+        one.cells = [
+            *map(from_dict, with_bookends(f"release/{assignment}/{name}.ipynb", one.cells))
+        ]
     return proved
 
 
-def _refuse(faults: Iterator[str]) -> None:
+def _rehearse(proved: Proved, launcher: Launcher) -> None:
+    source, faults = proved.source, list[str]()
+    code = [cell.source for one in proved.masters.values() for cell in one.cells]
+    files = files_of_tests(source.course, source.assignment, code, proved.files) | proved.files
+    for notebook in source.notebooks:
+        both = proved.masters[notebook.name], proved.released[notebook.name]
+        (rehearsal := Rehearsal(notebook)).run(*both, proved.hidden, files, launcher)
+        faults += rehearsal.faults
+        proved.notes += [*heading_notes(notebook), *rehearsal.notes]
+    _refuse(faults)
+
+
+def _refuse(faults: Iterable[str]) -> None:
     if found := list(dict.fromkeys(faults)):
         raise CourseError("\n".join(found))
 
 
-def _prepare(source: Source) -> NotebookNode:
+def _prepare(source: SourceNotebook, variables: list[str]) -> NotebookNode:
     from nbgrader.preprocessors import CheckCellMetadata, LockCells
 
     try:
-        notebook, _ = CheckCellMetadata().preprocess(source.master(), {})
+        notebook, _ = CheckCellMetadata().preprocess(source.master(variables), {})
+    except CourseError as error:
+        raise CourseError(f"{source.label}: {error}") from error
     except Exception as error:  # nbgrader raises several kinds
         raise CourseError(f"{source.label}: nbgrader refuses its tags: {error}") from error
     return _with_checksums(LockCells().preprocess(notebook, {})[0])
@@ -125,8 +155,9 @@ def check_leaks(course: Course, names: list[str]) -> None:
     """The one part of a proof that a change elsewhere can undo, on assignments already released."""
     sources = _sources(course)
     for name in names:
-        notebook = read_notebook(course.release / name / f"{name}.ipynb")
-        _refuse(_leaks(course, sources[name], notebook, sources))
+        folder, source = course.release / name, sources[name]
+        released = {one.name: read_notebook(folder / one.path.name) for one in source.notebooks}
+        _refuse(_leaks(course, source, released, cases.load(folder / cases.PUBLIC_FILE), sources))
 
 
 def _sources(course: Course) -> dict[str, Source]:
@@ -138,19 +169,23 @@ def _sources(course: Course) -> dict[str, Source]:
     return sources
 
 
-def _data_of(source: Source) -> dict[str, Path]:
-    return {
-        name: path for name, path in files_in(source.folder).items() if name.startswith("data/")
-    }
-
-
 def _leaks(
-    course: Course, source: Source, released: NotebookNode, sources: dict[str, Source]
+    course: Course,
+    source: Source,
+    released: dict[str, NotebookNode],
+    public: Frozen,
+    sources: dict[str, Source],
 ) -> Iterator[str]:
     """Its secrets in anything that students get, and other assignments' secrets in it."""
-    cells = [cell for cell in released.cells if not is_added(cell)]
+    cells = [cell for one in released.values() for cell in one.cells if not is_added(cell)]
     own = {source.place(slot): cell.source for slot, cell in zip(source.slots, cells, strict=True)}
-    own |= _texts({f"source/{source.assignment}/{n}": p for n, p in _data_of(source).items()})
+    own |= _texts({f"source/{source.assignment}/{n}": p for n, p in handed_out(source).items()})
+    for name, one in ((n, one) for n, one in public.items() if isinstance(one, Exercise)):
+        carried = (c.expected.code for c in one.cases if isinstance(c.expected, Accepted))
+        code = "\n".join([one.picture, *carried, *(case.steps for case in one.cases)])
+        own[f"exercises/{source.assignment}.py, in the code that {name} gives its self-check"] = (
+            code
+        )
     lessons = {
         f"notebooks/{path.name}, cell {number}": text_of(cell)
         for path in sorted(course.lessons.glob("*.ipynb"))
@@ -167,34 +202,3 @@ def _leaks(
 def _texts(files: dict[str, Path]) -> dict[str, str]:
     small = {name: path for name, path in files.items() if path.stat().st_size <= _LARGEST_TEXT}
     return {name: path.read_text("utf-8", errors="replace") for name, path in small.items()}
-
-
-def _run_faults(proved: Proved, launcher: Launcher) -> Iterator[str]:
-    source = proved.source
-    skeleton = Skeleton.of(source.assignment, cast(Notebook, proved.released), {})
-    skeleton.exercises, skeleton.files = proved.hidden, proved.files
-    places = {}
-    for slot, cell, original in zip(skeleton.slots, proved.master.cells, source.slots, strict=True):
-        slot.master, places[id(slot)] = cell.source, source.place(original)
-    solution = [
-        cell | {"source": slot.released} if slot.is_answer else cell
-        for slot, cell in zip(source.slots, proved.released.cells, strict=True)
-    ]
-    for who, cells in (("the solution", solution), ("a blank notebook", proved.released.cells)):
-        work = repair(skeleton, match(skeleton, cells))
-        records, _ = assess_notebook(work, (*questions_of(skeleton, {}),), launcher, {}, "")
-        found = {record.place[1]: record for record in records}
-        for entry in work.entries:
-            if not entry.slot:
-                continue
-            slot = entry.slot
-            if slot.is_test:
-                points, evidence = found[slot.id].points, found[slot.id].evidence
-                if points != (slot.points if cells is solution else 0):
-                    why = [evidence.summary, *(r.item for r in evidence.replies if not r.right)]
-                    earned = f"{who} earns {points} of {slot.points:g} points"
-                    yield f"{places[id(slot)]}: {earned}. {' '.join(why).strip()}"
-            elif errors := errors_of(entry):
-                yield f"{places[id(slot)]}: {who} raises {errors[0]['traceback'][-1]}"
-        if cells is solution:
-            yield from (f"{source.label}: the solution needs a repair: {n}" for n in work.repairs)

@@ -1,11 +1,14 @@
 """The words in which `exercises/<a>.py` is written. See docs/writing-an-exercise.md."""
 
 import copy
+import inspect
+import keyword
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,36 +17,53 @@ from course_lib.folder import Course, CourseError
 from course_lib.kit.cases import Item, OneOf, Quiz
 from course_lib.kit.imprints import imprint
 from course_lib.kit.inspection import Function
+from course_lib.kit.performing import compiled_steps
 from course_lib.kit.readings import read
 from course_lib.kit.values import Plain, plain
 
 
+class Steps:
+    """A few lines of code that use the answer. The last gives the result, as in a notebook."""
+
+    def __init__(self, *lines: str) -> None:
+        self.code = "\n".join(inspect.cleandoc(line) for line in lines)
+        compiled_steps(self.code)
+
+
 class Case:
-    """One call of the student's function. Lists reach it as arrays, unless `arrays=False`."""
+    """One call of the student's function, or `Steps` and the values that they name."""
 
     def __init__(
-        self, label: str, *arguments: Plain, public: bool = False, expect: Plain = None
+        self, label: str, *arguments: Any, public: bool = False, expect: Any = None, **keywords: Any
     ) -> None:
         if not isinstance(label, str):
             raise TypeError("a Case starts with its label")
-        self.label, self.public, self.expect = label, public, expect
-        self.arguments = [copy.deepcopy(argument) for argument in arguments]
+        self.label, self.public, self.expect, self.steps = label, public, expect, ""
+        match arguments:
+            case [Steps(code=code)]:
+                self.steps, arguments = code, ()
+            case _ if any(isinstance(argument, Steps) for argument in arguments):
+                raise TypeError("with Steps, name each value: Case(label, Steps(...), x=...)")
+        given: list[tuple[int | str, Any]] = [*enumerate(arguments), *keywords.items()]
+        self.arguments = copy.deepcopy(dict(given))
 
 
 @dataclass
 class Definition:
-    """A function exercise: its cases and its known mistakes."""
+    """A function, a class or a variable to write: its cases and its known mistakes."""
 
     name: str
     cases: Callable[[np.random.Generator], Iterable[Case]]
     reference: Function | None
     needs: list[str]
     tolerance: float
-    picture: str
+    picture: str | Function
     numpy_only: bool
     arrays: bool
     may_change_arguments: bool
     integers: bool
+    expect: Any
+    forbid: tuple[str, ...]
     mistakes: list[tuple[Function, str, float]] = field(default_factory=list)
     right_answers: list[Function] = field(default_factory=list)
 
@@ -99,21 +119,29 @@ def exercise(
     reference: Function | None = None,
     needs: Sequence[str | Definition] = (),
     tolerance: float = 1e-9,
-    picture: str = "",
+    picture: str | Function = "",
     numpy_only: bool = True,
     arrays: bool = True,
     may_change_arguments: bool = False,
     integers: bool = False,
+    expect: Any = None,
+    forbid: Sequence[str] = (),
 ) -> Callable[[Function], Definition]:
     """Declare the exercise that the decorated generator of cases is named after."""
-    if picture not in ("", "image", "boundary"):
-        raise ValueError('picture must be "image" or "boundary"')
+    if inspect.isgeneratorfunction(reference):
+        raise TypeError("write @exercise(), with its brackets")
+    if picture not in ("", "image", "boundary") and not callable(picture):
+        raise ValueError('picture must be "image", "boundary" or a function')
+    words = tuple([forbid] if isinstance(forbid, str) else forbid)
+    for part in (part for word in words for part in str(word).removeprefix(".").split(".")):
+        if not part.isidentifier() or keyword.iskeyword(part):
+            raise ValueError('forbid takes names of functions or modules, as in forbid=["sorted"]')
     listed = [needs] if isinstance(needs, str) else needs
     names = [need if isinstance(need, str) else need.name for need in listed]
 
     def register(cases: Function) -> Definition:
         options = tolerance, picture, numpy_only, arrays, may_change_arguments, integers
-        made = Definition(cases.__name__, cases, reference, names, *options)
+        made = Definition(cases.__name__, cases, reference, names, *options, expect, words)
         _register(made)
         return made
 

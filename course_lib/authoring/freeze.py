@@ -2,18 +2,22 @@
 
 import contextlib
 import inspect
-import json
-import zlib
+import re
+import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
-import numpy as np
-
+from course_lib.authoring.carrying import carried_code
 from course_lib.authoring.definitions import Definition, Recap, load_definitions, located
+from course_lib.authoring.drawing import PUBLIC_SEED, all_calls, calls_of
+from course_lib.authoring.solutions import Solution
 from course_lib.authoring.source import Source
 from course_lib.folder import Course, CourseError
 from course_lib.kit.calls import CASE_SECONDS, Namespace
+from course_lib.kit.carried import asked_of, function_in, objection
 from course_lib.kit.cases import (
-    IN_A_CASE,
+    Accepted,
     Between,
     Call,
     Exercise,
@@ -27,12 +31,12 @@ from course_lib.kit.cases import (
 )
 from course_lib.kit.compare import examine
 from course_lib.kit.explain import explain
-from course_lib.kit.inspection import Function, Names
+from course_lib.kit.pictures import drawn_by
+from course_lib.kit.place import working_in
 from course_lib.kit.substance import is_lazy
-from course_lib.kit.values import Plain, decode, encode
+from course_lib.kit.values import Opaque, Stored, leaves_of
 from course_lib.kit.verdict import judge, run_cases, traces_of
 
-PUBLIC_SEED = 0
 _MISTAKE_SECONDS = 1.0  # a mistake that loops for ever is not waited for as long as a student
 
 
@@ -40,25 +44,24 @@ def freeze(course: Course, source: Source, seed: int) -> Frozen:
     """Every exercise with all its cases, public ones first. A recap has only those."""
     frozen: Frozen = {}
     points = {slot.exercise: slot.points for slot in source.slots if slot.exercise}
-    with contextlib.chdir(source.folder):
+    with working_in(source.folder):
         for name, definition in load_definitions(course, source.assignment).items():
             if isinstance(definition, Quiz):
                 frozen[name] = replace(definition, points=points.get(name, 0.0))
                 continue
-            solution = _solution(source, name)
+            origin, is_recap = source.assignment, isinstance(definition, Recap)
             if isinstance(definition, Recap):
                 origin, definition = _original(course, source, definition)
-                calls = _calls(course, origin, definition, PUBLIC_SEED, public=True)
+            file = course.exercises / f"{origin}.py"
+            if is_recap:
+                calls = calls_of(definition, file, PUBLIC_SEED, public=True)
             else:
-                calls = _calls(course, source.assignment, definition, PUBLIC_SEED, public=True)
-                known = {_key(call) for call in calls}
-                hidden = _calls(course, source.assignment, definition, seed, public=False)
-                calls += [call for call in hidden if _key(call) not in known]
-            frozen[name] = _exercise(definition, solution, calls, points.get(name, 0.0), source)
+                calls = all_calls(definition, file, seed)
+            frozen[name] = Freezer(source, definition, file, calls).whole(points.get(name, 0.0))
     for exercise in frozen.values():
         if isinstance(exercise, Exercise):
             exercise.needs = _all_needs(exercise, frozen, source)
-            exercise.helpers = source.code_for(exercise.needs)
+            exercise.helpers = _helpers(exercise, frozen, source)
     return frozen
 
 
@@ -71,27 +74,22 @@ def public_part(frozen: Frozen) -> Frozen:
         else:
             cases = [case for case in e.cases if case.public]
             mistakes = [Mistake(m.name, m.hint, m.outcomes[: len(cases)]) for m in e.mistakes]
+            if e.is_variable:  # some show only in hidden cases, and any can give its value away
+                shows = (
+                    m for m in mistakes if any(map(examine, [e] * len(cases), cases, m.outcomes))
+                )
+                mistakes = [*shows]
             options = e.tolerance, e.picture, e.numpy_only, e.points
             public[name] = Exercise(
                 *(name, e.parameters, cases, mistakes, e.needs, *options),
                 arrays=e.arrays,
                 may_change_arguments=e.may_change_arguments,
                 integers=e.integers,
+                form=e.form,
+                forbid=e.forbid,
+                head=e.head,
             )
     return public
-
-
-def _solution(source: Source, name: str) -> Function:
-    names: Names = {}
-    try:
-        exec(source.code_for([name]), names)
-    except Exception as error:
-        raise CourseError(f"{source.place_of(name)}: {type(error).__name__}: {error}") from error
-    if not callable(names.get(name)):
-        raise CourseError(
-            f"{source.place_of(name)}: no cell that runs defines the function {name}."
-        )
-    return names[name]
 
 
 def _original(course: Course, source: Source, recap: Recap) -> tuple[str, Definition]:
@@ -104,83 +102,143 @@ def _original(course: Course, source: Source, recap: Recap) -> tuple[str, Defini
     return recap.assignment, found
 
 
-def _calls(
-    course: Course, assignment: str, definition: Definition, seed: int, public: bool
-) -> list[Call]:
-    rng = np.random.default_rng([seed, zlib.crc32(definition.name.encode())])
-    try:
-        cases = [case for case in definition.cases(rng) if case.public == public]
-        for case in cases if definition.arrays else ():
-            case.arguments = [np.array(a) if isinstance(a, list) else a for a in case.arguments]
-    except Exception as error:
-        raise CourseError(located(error, course.exercises / f"{assignment}.py")) from error
-    return [Call(c.label, [*map(_stored, c.arguments)], _stored(c.expect), public) for c in cases]
+class Freezer:
+    """Of one definition, on these calls."""
 
+    def __init__(
+        self, source: Source, definition: Definition, file: Path, calls: list[Call]
+    ) -> None:
+        self.definition, self.file, self.name = definition, file, definition.name
+        self.place = source.place_of(self.name)
+        also = Exercise(self.name, [], calls).words_in_steps
+        has_steps = all(call.steps or not call.arguments for call in calls) and bool(also)
+        self.solution = solution = Solution.of(source, self.name, also, has_steps)
+        self.exercise = Exercise(
+            *(self.name, [*solution.signature.parameters], calls, [], [*definition.needs]),
+            *(definition.tolerance, "", definition.numpy_only),
+            arrays=definition.arrays,
+            may_change_arguments=definition.may_change_arguments,
+            integers=definition.integers,
+            form=solution.form,
+            forbid=definition.forbid,
+        )
+        self._reference = self._answers(definition.reference)
 
-def _stored(value: object) -> Plain:
-    """As it will be read back from the file."""
-    return decode(encode(value), IN_A_CASE)
-
-
-def _key(call: Call) -> str:
-    return json.dumps(encode(call.arguments))
-
-
-def _exercise(
-    definition: Definition, solution: Function, calls: list[Call], points: float, source: Source
-) -> Exercise:
-    name, tolerance = definition.name, definition.tolerance
-    reference = Namespace({name: definition.reference or solution})
-    for call in calls:
-        if call.expected is None:
-            outcome = reference.run(name, call.arguments, call.manner)
-            opaque = '"opaque"' in json.dumps(encode(outcome.value))
-            if outcome.failure or outcome.value is None or opaque:
-                error = outcome.errors and f"{outcome.errors[0]}: {outcome.message}"
-                who = "reference" if definition.reference else "solution"
-                raise CourseError(
-                    f"{source.place_of(name)}: on the case '{call.label}', the {who} of {name} "
-                    f"gives no plain value ({error or outcome.failure or outcome.value})."
-                )
-            call.expected = outcome.value
-    exercise = Exercise(
-        name,
-        list(inspect.signature(solution).parameters),
-        calls,
-        [],
-        list(definition.needs),
-        tolerance,
-        definition.picture,
-        definition.numpy_only,
-        points,
-        _free([call for call in calls if not call.public], tolerance),
-        arrays=definition.arrays,
-        may_change_arguments=definition.may_change_arguments,
-        integers=definition.integers,
-    )
-    long = any(call.manner == "each" for call in calls)
-    for function, hint, credit in definition.mistakes:
-        wrong = Namespace({name: function}, CASE_SECONDS if long else _MISTAKE_SECONDS)
-        traces = traces_of(exercise, outcomes := run_cases(wrong, exercise))
-        if credit and is_lazy(exercise, outcomes):
-            raise CourseError(
-                f"{source.place_of(name)}: the known mistake {function.__name__} gives a constant "
-                "or an argument as it is, which earns nothing: remove its credit."
+    def whole(self, points: float) -> Exercise:
+        exercise = self.exercise
+        for call in exercise.cases:
+            if fault := self.complete(call):
+                raise self._refusal(f"on the case '{call.label}', {fault}")
+        if exercise.cases and all(call.example is None for call in exercise.cases):
+            raise self._refusal(
+                f"{self.name} gives None on every case. Return its result or, if it is to change "
+                "its argument, end Steps with that"
             )
-        exercise.mistakes.append(Mistake(function.__name__, hint, traces, credit))
-    for function in definition.right_answers:
-        verdict = judge(exercise, Namespace({name: function}))
-        if verdict.share < 1:
-            place = f"{source.place_of(name)}: the right answer {function.__name__} loses points"
-            raise CourseError(f"{place}.\n{explain(verdict).text()}")
-    return exercise
+        if exercise.forbid and exercise.is_variable:
+            raise self._refusal("only a function or a class can have a call forbidden")
+        if any(call.keywords and not call.steps for call in exercise.cases):
+            exercise.head = re.sub(r"^\(|\)( ->.*)?$", "", str(self.solution.signature))
+        exercise.points, exercise.picture = points, self._picture()
+        exercise.free = 0 if exercise.is_variable else _free(exercise)
+        exercise.mistakes = [self._mistake(*known) for known in self.definition.mistakes]
+        for function in self.definition.right_answers:
+            if (verdict := judge(exercise, self._answers(function))).share < 1:
+                lost = f"the right answer {function.__name__} loses points"
+                raise CourseError(f"{self.place}: {lost}.\n{explain(verdict).text()}")
+        return exercise
+
+    def complete(self, call: Call, seconds: float = CASE_SECONDS) -> str:
+        """Give a call what the reference makes of it; or say why that cannot be done."""
+        exercise, expected = self.exercise, call.expected
+        if exercise.form != "function" and not call.steps:
+            if call.arguments or exercise.form == "class":
+                return f"Steps must say what to do with the {exercise.form} {self.name}"
+            call.steps = self.name
+        if expected is not None and not isinstance(expected, Accepted):
+            return ""
+        outcome = Namespace(self._reference.names, seconds).run(self.name, call.order)
+        odd = next((one for one in leaves_of(outcome.value) if isinstance(one, Opaque)), None)
+        if outcome.failure or odd:
+            who = f"the {'reference' if self.definition.reference else 'solution'} of {self.name}"
+            if outcome.errors:
+                error = outcome.errors[0]
+                step = f"If it is meant to, give expect=Raises({error})"
+                return f"{who} raises {error}: {outcome.message}. {step}"
+            what = f"a {odd.kind}; let Steps turn it into data" if odd else outcome.failure
+            return f"{who} gives no plain value ({what})"
+        exercise.may_change_arguments |= bool(call.steps and outcome.changed)
+        if not isinstance(expected, Accepted):
+            call.expected = outcome.value
+            return ""
+        expected.example = outcome.value
+        return self._predicate_fault(expected, call)
+
+    def _predicate_fault(self, expected: Accepted, call: Call) -> str:
+        at_hand = call.named(self.exercise.parameters) | {"expected": expected.example}
+        try:
+            with _elsewhere():
+                expected.given = asked_of(function_in(expected.code), 1, at_hand)
+                reason = objection(expected, expected.example)
+        except Exception as error:
+            return (
+                f"its predicate raises {type(error).__name__}: {error}. After the result, it may "
+                f"ask for: {', '.join(at_hand)}. It may use no file of the course"
+            )
+        return "" if reason is None else "its predicate does not return True for the solution"
+
+    def _picture(self) -> str:
+        if isinstance(picture := self.definition.picture, str):
+            return picture
+        cases = [case for case in self.exercise.cases if not isinstance(case.example, Stored)]
+        errors = []
+        for case in cases:  # the steps of some may give another kind of value
+            named = case.named(self.exercise.parameters)
+            try:
+                with _elsewhere():
+                    drawn_by(code := carried_code(picture, self.file), named, case.example)
+                return code
+            except Exception as error:
+                asked = f"After the axes and the result, it may ask for: {', '.join(named) or '-'}"
+                errors.append(f"{type(error).__name__}: {error}. {asked}")
+        raise self._refusal(f"its picture draws no case. {''.join(errors[:1])}".strip(". "))
+
+    def _mistake(self, wrong: object, hint: str, credit: float) -> Mistake:
+        exercise, name = self.exercise, getattr(wrong, "__name__", "")
+        is_long = any(call.manner == "each" or call.steps for call in exercise.cases)
+        answers = self._answers(wrong, CASE_SECONDS if is_long else _MISTAKE_SECONDS)
+        outcomes = run_cases(answers, exercise)
+        if credit and is_lazy(exercise, outcomes):
+            raise self._refusal(
+                f"the known mistake {name} gives a constant or an argument as it is, "
+                "which earns nothing: remove its credit"
+            )
+        return Mistake(name, hint, traces_of(exercise, outcomes), credit)
+
+    def _answers(self, other: object, seconds: float = CASE_SECONDS) -> Namespace:
+        if other and inspect.isclass(other) != (self.solution.form == "class"):
+            kind = "a class" if self.solution.form == "class" else "a function"
+            raise self._refusal(f"{getattr(other, '__name__', other)} must be {kind}")
+        try:
+            return self.solution.answers(other, seconds)
+        except Exception as error:
+            raise CourseError(located(error, self.file)) from error
+
+    def _refusal(self, fault: str) -> CourseError:
+        return CourseError(f"{self.place}: {fault}.")
 
 
-def _free(calls: list[Call], tolerance: float) -> int:
-    """The most cases that one constant, or one argument returned as it is, passes."""
-    constants = []
+@contextlib.contextmanager
+def _elsewhere() -> Iterator[None]:
+    """As in the grader, where the assignment's files and modules are not at hand."""
+    with tempfile.TemporaryDirectory() as empty, working_in(Path(empty), alone=True):
+        yield
+
+
+def _free(exercise: Exercise) -> int:
+    """The most hidden cases that one constant, or one argument returned as it is, passes."""
+    calls, constants = [call for call in exercise.cases if not call.public], []
     for call in calls:
-        match call.expected:
+        match call.example:
             case Raises(error):
                 constants.append(Outcome(failure="error", errors=[error]))
             case Between(low, _):
@@ -193,7 +251,7 @@ def _free(calls: list[Call], tolerance: float) -> int:
     for arguments in zip(*(call.arguments for call in calls), strict=False):
         lazy.append([Outcome(argument) for argument in arguments])
     passed = [
-        sum(not examine(c.expected, o, tolerance) for c, o in zip(calls, outcomes, strict=True))
+        sum(not examine(exercise, *pair) for pair in zip(calls, outcomes, strict=True))
         for outcomes in lazy
     ]
     return max(passed, default=0)
@@ -210,3 +268,18 @@ def _all_needs(exercise: Exercise, frozen: Frozen, source: Source) -> list[str]:
             file = f"exercises/{source.assignment}.py"
             raise CourseError(f"{file}: {exercise.name} needs {name}: define or recap it.")
     return [name for name in frozen if name in needs and name != exercise.name]
+
+
+def _helpers(exercise: Exercise, frozen: Frozen, source: Source) -> str:
+    notebook = source.notebook_of(exercise.name)
+    here = {
+        name for slot in notebook.slots if slot.is_answer for name in (slot.id, *slot.functions)
+    }
+    if absent := [name for name in exercise.needs if name not in here and source.notebooks[1:]]:
+        place = source.place_of(exercise.name)
+        raise CourseError(
+            f"{place}: it needs {absent[0]}: give this notebook a recap cell with it."
+        )
+    if any(getattr(frozen[name], "is_variable", False) for name in exercise.needs):
+        return notebook.code_down_to(exercise.needs)
+    return notebook.code_for(exercise.needs)

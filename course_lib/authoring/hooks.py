@@ -19,7 +19,10 @@ def generate_assignment(converter: BaseConverter, course: Course, name: str) -> 
         converter.log.info("%s is already released. To release it again, add --force.", name)
         return
     check_kit_path(kit := course.root / "kit.zip")
-    for line in write_kit(course, release(course, [name], converter.log.info), kit):
+    confined = not course.config.get("Grade", {}).get("unconfined")
+    for line in write_kit(
+        course, release(course, [name], converter.log.info, False, confined), kit
+    ):
         converter.log.info(line)
     converter.set_permissions(name, ".")
     converter.log.info("Released to %s. Hand out %s", course.release, kit)

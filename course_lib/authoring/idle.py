@@ -24,8 +24,9 @@ def idle_answers(exercise: Exercise) -> Iterator[str]:
 
 
 def credit_faults(exercise: Exercise) -> Iterator[str]:
-    for body in idle_answers(exercise):
-        source = f"def {exercise.name}({', '.join(exercise.parameters)}):\n    {body}"
+    for body in idle_answers(exercise) if exercise.form == "function" else ():
+        head = exercise.head or ", ".join(exercise.parameters)
+        source = f"def {exercise.name}({head}):\n    {body}"
         answers = Namespace({"np": np})
         answers.execute(source)
         found = diagnose(judge(exercise, answers), source, Here(answers))

@@ -3,10 +3,12 @@
 import json
 import os
 import posixpath
+import re
+import sys
 import time
 import zipfile
 from collections.abc import Sequence
-from importlib.metadata import distribution, version
+from importlib.metadata import distribution, packages_distributions, version
 from pathlib import Path
 
 import course_lib
@@ -18,7 +20,7 @@ from course_lib.folder import Course, CourseError
 from course_lib.kit.cases import PUBLIC_FILE
 from course_lib.kit.i18n import LANGUAGE_FILE, _, speaking
 from course_lib.kit.lab import START_PAGE
-from course_lib.kit.replays import RECORDED_FILE
+from course_lib.kit.place import RECORDED_FILE
 from course_lib.notebook.cells import Cell, Notebook, read, text_of, written
 from course_lib.notebook.links import among
 from course_lib.work.correcting import with_cells
@@ -28,6 +30,7 @@ LIBRARY = Path(course_lib.__file__).resolve().parent  # an installer may have pu
 TOOLBOX = ("__init__.py", "files.py", "kit", "notebook", "work")  # what students get of it
 LIBRARY_SUFFIXES = {".py", ".js", ".css", ".md", ".mo", ".gz", ".npz", ".json"}
 LICENCES = ("LICENSE", "LICENSE-MATERIAL.md")
+_MADE = (PUBLIC_FILE, RECORDED_FILE)
 COMPRESSED = (".gz", ".npz")
 INSTALL = "python -m pip install jupyterlab numpy matplotlib ipywidgets anywidget"
 
@@ -95,7 +98,8 @@ def write_kit(course: Course, assignments: Sequence[str], zip_path: Path) -> lis
     check_kit_path(zip_path)
     with speaking(course.language):
         notebooks = _lessons(course) | _assignments(course, assignments)
-        files = _own_files(course.language) | _library() | _side_files(course, assignments)
+        sides = _side_files(course, assignments)
+        files = _own_files(course.language, _packages(notebooks, sides)) | _library() | sides
     manifest = manifest_of(course, notebooks, files)
     for name, notebook in notebooks.items():
         files[posixpath.join(manifest.blanks, name)] = written(among(name, notebook, notebooks))
@@ -125,9 +129,10 @@ def _library() -> dict[str, bytes]:
 
 def _side_files(course: Course, assignments: Sequence[str]) -> dict[str, bytes]:
     paths = [*lesson_files(course).values()]
-    for folder in (course.release / name for name in assignments):
-        paths += [*folder.glob(PUBLIC_FILE), *folder.glob(RECORDED_FILE)]
-        paths += files_in(folder / "data").values()
+    for name in assignments:
+        for file, path in files_in(course.release / name).items():
+            is_named = path.suffix != ".ipynb" and (course.source / name / file).exists()
+            paths += [path] * (is_named or file.startswith("data/") or file in _MADE)
     return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -192,9 +197,20 @@ def _start() -> str:
     return START.format(purpose=_("Open the course in JupyterLab."), **literals)
 
 
-def _own_files(language: str) -> dict[str, bytes]:
+def _packages(notebooks: dict[str, Notebook], files: dict[str, bytes]) -> list[str]:
+    """Those that the course imports, beyond what every kit needs."""
+    cells = (cell for notebook in notebooks.values() for cell in notebook["cells"])
+    code = [text_of(cell) for cell in cells if cell["cell_type"] == "code"]
+    code += [text.decode(errors="replace") for name, text in files.items() if name.endswith(".py")]
+    modules = set(re.findall(r"(?m)^[ \t]*(?:from|import) +(\w+)", "\n".join(code)))
+    modules -= {*sys.stdlib_module_names, *INSTALL.split(), "IPython", "course_lib"}
+    known = packages_distributions() if modules else {}
+    return sorted({known[module][0] for module in modules if module in known})
+
+
+def _own_files(language: str, packages: list[str]) -> dict[str, bytes]:
     files = {
-        "README.md": _readme(),
+        "README.md": _readme(packages),
         "start.py": _start(),
         "pyproject.toml": PYPROJECT.format(version=version("course-lib")),
         **{
@@ -207,7 +223,7 @@ def _own_files(language: str) -> dict[str, bytes]:
     return {name: text.encode() for name, text in files.items()}
 
 
-def _readme() -> str:
+def _readme(packages: list[str]) -> str:
     paragraphs = [
         _("# Machine learning: your course kit"),
         _("Unzip the whole kit, open a terminal in this folder, and run:"),
@@ -223,7 +239,7 @@ def _readme() -> str:
         ),
         _("## What you need"),
         _("Python 3.10 or later, and a few packages. Once they are installed, all works offline."),
-        f"    {INSTALL}",
+        "    " + " ".join([INSTALL, *packages]),
         _(
             "Only the explorers in which you draw or drag need `anywidget`. For JupyterLab's "
             "menus in French, add `jupyterlab-language-pack-fr-FR`."

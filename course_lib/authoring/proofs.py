@@ -14,10 +14,11 @@ from course_lib.files import digest, files_in, litter, write_whole
 from course_lib.folder import CONFIG_FILE, Damaged, read_stored
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.releases import masters
-from course_lib.kit.replays import RECORDED_FILE
+from course_lib.kit.place import RECORDED_FILE
 from course_lib.settings import Limits
 
 FORMAT = 1
+_SECTIONS = "ClearSolutions ClearHiddenTests ClearMarkScheme IncludeHeaderFooter IgnorePattern"
 _LIBRARY = Path(__file__).parents[1]
 _OURS = "source exercises notebooks release private submitted autograded feedback collected reports"
 
@@ -74,6 +75,8 @@ class Proofs:
     def _shared(self) -> str:
         """The settings, the library, and the instructor's own modules and data, by their dates."""
         course, own = self.course, dict[str, Path]()
+        chosen = [sorted(course.config.get(section, {}).items()) for section in _SECTIONS.split()]
+        chosen.append(course.config.get("Autograde", {}).get("exclude_overwriting", []))
         for path in sorted(course.root.iterdir()):
             environment = (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists()
             if path.is_dir() and not (
@@ -83,7 +86,10 @@ class Proofs:
         dates = [
             f"{name} {file.stat().st_size} {file.stat().st_mtime_ns}" for name, file in own.items()
         ]
-        modules = {*course.root.glob("*.py")} - {course.root / CONFIG_FILE}
+        modules = {*course.root.glob("*.py"), *course.root.glob("autotests.yml")}
+        modules = modules - {course.root / CONFIG_FILE} | {*course.source.glob("*.ipynb")}
+        modules |= {path for path in course.root.glob("*.ipynb") if path.name in repr(chosen)}
         code = [*sorted(modules), *sorted(_LIBRARY.rglob("*.py")), *sorted(_LIBRARY.rglob("*.mo"))]
         settings = repr((secret_seed(course), course.language, Limits.of(course), np.__version__))
-        return digest({f"{n}": path for n, path in enumerate(code)}, settings, sys.version, *dates)
+        files = {f"{n}": path for n, path in enumerate(code)}
+        return digest(files, settings, repr(chosen), sys.version, *dates)

@@ -14,10 +14,11 @@ from course_lib.files import writing
 from course_lib.folder import CourseError
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.marks import adopt
-from course_lib.gradebook.releases import cell_rows, released, save_cells
+from course_lib.gradebook.releases import cell_rows, released, save_notebooks
 from course_lib.gradebook.withdrawn import set_aside
 from course_lib.kit import cases
-from course_lib.kit.replays import RECORDED_FILE, Recorded
+from course_lib.kit.place import RECORDED_FILE
+from course_lib.kit.replays import Recorded
 from course_lib.notebook.cells import Notebook
 from course_lib.notebook.skeleton import Skeleton
 from course_lib.wording import count
@@ -29,12 +30,16 @@ def publish(book: Gradebook, proved: Proved, recorded: Recorded | None = None) -
     folder = course.release / name
     written = {
         course.hidden_file(name): cases.dumps(proved.hidden).encode(),
-        folder / f"{name}.ipynb": (nbformat.writes(proved.released) + "\n").encode(),
+        **{
+            folder / f"{title}.ipynb": (nbformat.writes(notebook) + "\n").encode()
+            for title, notebook in proved.released.items()
+        },
         folder / cases.PUBLIC_FILE: cases.dumps(proved.public).encode(),
         **{folder / file: path.read_bytes() for file, path in proved.files.items()},
         **({folder / RECORDED_FILE: recorded.dumps()} if recorded else {}),
     }
-    remember_release(course, folder / f"{name}.ipynb")
+    for path in folder.glob("*.ipynb"):
+        remember_release(course, path)
     with book.transaction(), ExitStack() as drafts:
         lines = _save_questions(book, proved)
         for path, content in written.items():  # a full disk stops us before any file is replaced
@@ -58,7 +63,8 @@ def _save_questions(book: Gradebook, proved: Proved) -> list[str]:
     except CourseError:  # the last release is damaged, and this one mends it
         last = Assignment(name)
     ledgers, before = adopt(book, last), {row.place for row in cell_rows(book, name)}
-    save_cells(book, name, Skeleton.of(name, cast(Notebook, proved.master), {}))
+    masters = proved.masters.items()
+    save_notebooks(book, name, [Skeleton.of(n, cast(Notebook, one), {}) for n, one in masters])
     gone = before - {row.place for row in cell_rows(book, name)}
     for owner, ledger in ledgers.items():
         set_aside(book, name, owner, gone, ledger)

@@ -4,28 +4,30 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, chdir, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from course_lib.authoring.check import Proved
 from course_lib.authoring.definitions import load_definitions
 from course_lib.authoring.script import Script, script_of, small_enough
+from course_lib.authoring.side_files import handed_out
 from course_lib.authoring.source import Source
+from course_lib.files import write_whole
 from course_lib.folder import Course, CourseError
-from course_lib.kit.calls import Namespace, silence
+from course_lib.kit.calls import Namespace
 from course_lib.kit.cases import Exercise
 from course_lib.kit.guarded import guarded_in
 from course_lib.kit.inspection import Function, Names
-from course_lib.kit.place import FOLDER_VARIABLE
+from course_lib.kit.place import FOLDER_VARIABLE, working_in
 from course_lib.kit.replays import Recorded, Replay, recorded_in
+from course_lib.kit.silence import silence
 from course_lib.kit.stand_ins import call_key
 from course_lib.kit.values import Json, encode
 from course_lib.kit.verdict import run_cases
@@ -34,7 +36,7 @@ BLOCK_SECONDS = 120.0  # of processor time, for one experiment
 WHOLE_SECONDS = 900.0  # by the clock, for one assignment
 _AT_ONCE = max(4, os.cpu_count() or 1)
 _START = (
-    "import sys; sys.path += sys.argv[3:]; "
+    "import sys; sys.path += [*sys.argv[3:], '']; "
     "from course_lib.authoring.studio import main; main(*sys.argv[1:3])"
 )
 _NOT_PASSED_ON = ("MPLBACKEND", "NBGRADER_EXECUTION", FOLDER_VARIABLE)
@@ -56,7 +58,7 @@ class Recorder(AbstractContextManager["Recorder"]):
 
     def _start(self, name: str, afresh: bool) -> None:
         source = Source(self.course, name)
-        with chdir(source.folder):
+        with working_in(source.folder):
             script = script_of(source, load_definitions(self.course, name), self.course.language)
         if not script.recaps:
             return
@@ -126,8 +128,8 @@ class Recorder(AbstractContextManager["Recorder"]):
 def _laid_out(source: Source, scratch: Path) -> Path:
     """Experiments may write files, and look two folders up for the toolbox."""
     (folder := scratch / "notebook" / source.assignment).mkdir(parents=True)
-    if (source.folder / "data").is_dir():
-        shutil.copytree(source.folder / "data", folder / "data")
+    for name, path in handed_out(source).items():
+        write_whole(folder / name, path.read_bytes())
     return folder
 
 
@@ -166,7 +168,7 @@ def _calls(proved: Proved, recaps: list[str]) -> dict[str, Json]:
 
         return noted
 
-    with chdir(proved.source.folder), silence(), suppress(Exception):  # it refuses no release
+    with working_in(proved.source.folder), silence(), suppress(Exception):  # it refuses no release
         exec(proved.source.code_for(list(exercises)), names)
         names |= {name: noting(exercises[name], names[name]) for name in recaps}
         for name in (name for name in exercises if name not in recaps):

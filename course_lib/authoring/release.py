@@ -24,7 +24,11 @@ def start_again(course: Course) -> None:
 
 
 def release(
-    course: Course, names: list[str], tell: Callable[[str], None], force: bool = False
+    course: Course,
+    names: list[str],
+    tell: Callable[[str], None],
+    force: bool = False,
+    confined: bool = True,
 ) -> list[str]:
     """Release all of these assignments (by default, all that there are), or none."""
     names = list(dict.fromkeys(map(course.assignment, names))) or course.assignments()
@@ -42,7 +46,7 @@ def release(
         for name in unchanged:
             tell(f"ok   {name}: unchanged since its release.")
         if changed:
-            _prove_and_publish(book, changed, tell, force)
+            _prove_and_publish(book, changed, tell, force, confined)
         proofs.keep(changed + exposed)
     for name in changed:
         if any(course.autograded.glob(f"*/{name}")):
@@ -51,14 +55,14 @@ def release(
 
 
 def _prove_and_publish(
-    book: Gradebook, names: list[str], tell: Callable[[str], None], force: bool
+    book: Gradebook, names: list[str], tell: Callable[[str], None], force: bool, confined: bool
 ) -> None:
     from course_lib.authoring.check import check_assignments
     from course_lib.authoring.publish import publish
     from course_lib.authoring.recorder import Recorder
 
     with Recorder(book.course, names, afresh=force) as recorder:
-        passed = check_assignments(book.course, names, tell)
+        passed = check_assignments(book.course, names, tell, confined)
         recordings = recorder.finish(passed, tell)
     for proved in passed:
         for line in publish(book, proved, recordings.get(proved.source.assignment)):

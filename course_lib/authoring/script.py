@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from course_lib.authoring.definitions import Definitions, Recap
+from course_lib.authoring.side_files import handed_out
 from course_lib.authoring.source import Source
-from course_lib.files import digest, files_in
+from course_lib.files import digest
 from course_lib.kit.cases import Quiz
 from course_lib.kit.imprints import imprint
 from course_lib.kit.replays import FORMAT
@@ -42,15 +43,15 @@ class Script:
         """Comments, statements and cases do not enter it."""
         cells = [replace(cell, source=cell_gist(cell.source)) for cell in self.cells]
         text = json.dumps([FORMAT, asdict(replace(self, cells=cells))])
-        return digest(files_in(source.folder / "data"), text)
+        return digest(handed_out(source), text)
 
 
 def script_of(source: Source, definitions: Definitions, language: str) -> Script:
     functions = {name: one for name, one in definitions.items() if not isinstance(one, Quiz)}
     typed = {item.name for item in definitions.items_typed} | definitions.settings.keys()
     cells = [
-        _cell(slot, number, set(functions), typed)
-        for number, slot in enumerate(source.slots, 1)
+        _cell(slot, set(functions), typed)
+        for slot in source.slots
         if slot.is_code and not (slot.is_test or slot.is_check)
     ]
     return Script(
@@ -62,9 +63,9 @@ def script_of(source: Source, definitions: Definitions, language: str) -> Script
     )
 
 
-def _cell(slot: Slot, number: int, functions: set[str], typed: set[str]) -> ScriptCell:
+def _cell(slot: Slot, functions: set[str], typed: set[str]) -> ScriptCell:
     """Of the answer cells, only those of function exercises are solved."""
-    id = slot.cell.get("id", f"cell-{number}")
+    id = slot.cell["id"]
     if not slot.is_answer:
         return ScriptCell(id, without_secrets(slot.released), True, [])
     if slot.functions & functions and not slot.is_skipped:

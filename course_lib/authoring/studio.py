@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 
 from course_lib.authoring.script import Script, ScriptCell, small_enough
-from course_lib.kit.cards import show
 from course_lib.kit.guarded import Guarded, guarded_in
 from course_lib.kit.history import rebound
 from course_lib.kit.i18n import speaking
 from course_lib.kit.imprints import imprint
 from course_lib.kit.reach import functions_in, reach
 from course_lib.kit.replays import Replay
+from course_lib.kit.showing import show
 from course_lib.kit.timing import time_limit
 from course_lib.kit.values import decode, encode
 from course_lib.sandbox.shell import Outputs, Shell

@@ -11,6 +11,7 @@ from course_lib.demo.standalone import Unsuitable, standalone
 from course_lib.folder import Course
 from course_lib.kit import cases
 from course_lib.kit.cases import Exercise, Quiz
+from course_lib.kit.place import working_in
 from course_lib.notebook.cells import Notebook
 from course_lib.notebook.markers import solved
 from course_lib.notebook.skeleton import Slot
@@ -20,9 +21,11 @@ class Simulator:
     """Completes the released notebook of one assignment."""
 
     def __init__(self, course: Course, assignment: str) -> None:
-        self.released = (course.release / assignment / f"{assignment}.ipynb").read_bytes()
-        self.slots = {slot.id: slot for slot in Source(course, assignment).slots if slot.is_answer}
-        self.definitions = load_definitions(course, assignment)
+        first = Source(course, assignment).notebooks[0]
+        self.released = (course.release / assignment / first.path.name).read_bytes()
+        self.slots = {slot.id: slot for slot in first.slots if slot.is_answer}
+        with working_in(first.path.parent):
+            self.definitions = load_definitions(course, assignment)
         hidden = cases.load(course.hidden_file(assignment))
         self.mistakes: dict[str, dict[str, str]] = {}
         for name, definition in self.definitions.items():
@@ -32,7 +35,7 @@ class Simulator:
                 }
                 self.mistakes[name] = {}
                 for function, *_ in definition.mistakes:
-                    if function.__name__ not in hanging:
+                    if function.__name__ not in hanging and frozen.form == "function":
                         with suppress(Unsuitable):
                             self.mistakes[name][function.__name__] = standalone(function, name)
 

@@ -29,11 +29,14 @@ GITIGNORE = """\
 !/language.txt
 !/nbgrader_config.py
 !/exercises/*.py
+!/exercises/data/**
 !/notebooks/[0-9][!0-9]*.ipynb
 !/notebooks/[0-9][0-9][!0-9]*.ipynb
 !/source/*/*.ipynb
+!/source/*/*.py
 !/source/*/data/**
 !/release/*/*.ipynb
+!/release/*/*.py
 !/release/*/checks.json
 !/release/*/recorded.npz
 !/release/*/data/**

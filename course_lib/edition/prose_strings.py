@@ -10,7 +10,7 @@ Text = ast.Constant | ast.JoinedStr
 
 # Calls whose positional arguments are names, keys or settings.
 CODE_CALLS = {
-    *("check", "ready", "score", "quiz", "recap", "exercise", "OneOf"),
+    *("check", "ready", "score", "quiz", "recap", "exercise", "OneOf", "Steps"),
     *("getattr", "hasattr", "get", "Path", "open", "savefig", "imsave"),
     *("astype", "dtype", "finfo", "iinfo", "einsum", "simplefilter", "filterwarnings"),
     *("split", "strip", "replace", "startswith", "endswith"),
@@ -21,7 +21,7 @@ CODE_CALLS = {
 QUIZ_CALLS = {"TrueFalse", "Number", "Choice"}
 # A single word given by keyword is a setting (`color="red"`), except with these.
 PROSE_KEYWORD = re.compile("label|title|name|description|text|caption|legend|unit")
-CODE_KEYWORDS = {"loc", "needs"}
+CODE_KEYWORDS = {"loc", "needs", "forbid"}
 CHOOSES_WORDS = re.compile(r"\{'[^']*' if ")  # as in f"{'right' if good else 'wrong'}"
 
 

@@ -52,8 +52,18 @@ def cell_rows(book: Gradebook, assignment: str) -> list[CellRow]:
     return [CellRow(id, notebook, (title, cell), kind) for id, notebook, title, cell, kind in rows]
 
 
-def save_cells(book: Gradebook, assignment: str, master: Skeleton) -> None:
-    """Make the rows of a notebook those of `master`. The marks of the cells that stay, stay."""
+def save_notebooks(book: Gradebook, assignment: str, notebooks: list[Skeleton]) -> None:
+    """Make the assignment's rows those of these masters."""
+    for master in notebooks:
+        _save_cells(book, assignment, master)
+    for name in masters(book, assignment).keys() - {master.name for master in notebooks}:
+        gone = _save_cells(book, assignment, Skeleton(name, [], {}))
+        book.sql("DELETE FROM submitted_notebook WHERE notebook_id = ?", gone)
+        book.sql("DELETE FROM notebook WHERE id = ?", gone)
+
+
+def _save_cells(book: Gradebook, assignment: str, master: Skeleton) -> str:
+    """The marks of the cells that stay, stay. Returns the id of the notebook's row."""
     course = book.course.config.get("CourseDirectory", {}).get("course_id") or "default_course"
     owner = book.ensure(
         "assignment", {"course_id": book.ensure("course", id=course)}, name=assignment
@@ -80,6 +90,7 @@ def save_cells(book: Gradebook, assignment: str, master: Skeleton) -> None:
                 book.sql(f"DELETE FROM {table} WHERE cell_id = ?", row.id)
             for table in (_TABLES[row.kind], "base_cell"):
                 book.sql(f"DELETE FROM {table} WHERE id = ?", row.id)
+    return notebook
 
 
 def _kinds(slot: Slot) -> list[str]:

@@ -65,10 +65,10 @@ def _try(
         answers.execute(found.code)
         source = found.cell if tries.make(name, answers) else source
     if tries.may_be_helped(name):
-        with _lending(answers, exercise):
+        with _lending(answers, exercise, handed_in):
             tries.note_help(name, judge(exercise, answers))
     if tries.share(name) < 1:
-        lending = _lending(answers, exercise) if name in tries.lent else nullcontext()
+        lending = _lending(answers, exercise, handed_in) if name in tries.lent else nullcontext()
         with lending, suppress(Exception):  # nbgrader would take an error for a 0
             tries.diagnose(name, source, Here(answers))
 
@@ -85,12 +85,12 @@ def _own_cell(name: str, folder: Path) -> tuple[str, list[str]]:
 
 
 @contextmanager
-def _lending(answers: Namespace, exercise: Exercise) -> Iterator[None]:
-    own = {name: answers.names[name] for name in exercise.needs if name in answers.names}
-    answers.lend(exercise.helpers, exercise.needs)
+def _lending(answers: Namespace, exercise: Exercise, source: str) -> Iterator[None]:
+    own = dict(answers.names)
+    answers.lend(exercise.helpers, exercise.needs, source * exercise.is_variable)
     try:
         yield
     finally:
-        for name in exercise.needs:
-            answers.names.pop(name, None)
+        for name in answers.names.keys() - own.keys():
+            del answers.names[name]
         answers.names.update(own)

@@ -1,22 +1,25 @@
 """Call a student's function on a case, and note what happens. Nothing is judged here."""
 
-import copy
-import io
+import json
 import linecache
 import pickle
 import traceback
-import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import suppress
 from types import CodeType
 from typing import Any, Protocol
 
 import numpy as np
 
-from course_lib.kit.cases import Call, Formula, Manner, Outcome, Seed
+from course_lib.kit.cases import Call, Order, Outcome
 from course_lib.kit.chance import fix_chance
+from course_lib.kit.forbidding import forbidden_in
 from course_lib.kit.inspection import Function, Look, Names, look_at
+from course_lib.kit.performing import fresh, perform
+from course_lib.kit.silence import silence
+from course_lib.kit.syntax import without_magics
+from course_lib.kit.tables import Table
 from course_lib.kit.timing import TooSlow, time_limit
 from course_lib.kit.values import Plain, encode, plain
 
@@ -26,29 +29,12 @@ CASE_SECONDS = 5.0
 class Answers(Protocol):
     """A student's work, in this process or in another."""
 
-    def look(self, name: str) -> Look: ...
+    def look(self, name: str, forbid: Sequence[str] = (), needs: Sequence[str] = ()) -> Look: ...
 
     def calls(self, name: str, cases: list[Call]) -> list[Outcome]:
         """On the first of these cases, and on as many of the next as suits."""
 
     def value(self, name: str) -> Plain: ...
-
-
-class _Sink(io.TextIOBase):
-    written = False
-
-    def write(self, text: str) -> int:
-        self.written = True
-        return len(text)
-
-
-@contextmanager
-def silence() -> Iterator[_Sink]:
-    """Nothing printed or warned of inside is shown. The sink says whether there was any output."""
-    output = _Sink()
-    with redirect_stdout(output), redirect_stderr(_Sink()), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield output
 
 
 class Namespace:
@@ -59,17 +45,25 @@ class Namespace:
         self.seconds = seconds
         self.graded = graded  # a call then draws the same random numbers on every run
 
-    def look(self, name: str) -> Look:
-        return look_at(self.names, name)
+    def look(self, name: str, forbid: Sequence[str] = (), needs: Sequence[str] = ()) -> Look:
+        look = look_at(self.names, name)
+        look.forbidden = forbidden_in(self.names, name, forbid, needs) if forbid else ""
+        return look
 
     def value(self, name: str) -> Plain:
         return plain(self.names.get(name))
 
-    def lend(self, code: str, needs: list[str]) -> None:
-        """Take these functions from `code`. They call each other, never the student's."""
-        theirs: Names = {}
-        exec(code, theirs)
-        self.names.update({name: theirs[name] for name in needs})
+    def lend(self, code: str, needs: list[str], again: str = "") -> None:
+        """Take these names from `code`. They rest on each other, never on the student's.
+
+        A variable is then computed `again`, by this code.
+        """
+        theirs: Names = {"__name__": "__main__"}
+        with silence():
+            exec(code, theirs)
+            self.names.update({name: theirs[name] for name in needs})
+            with suppress(Exception):
+                exec(without_magics(again), self.names)
 
     def execute(self, code: str | CodeType) -> Outcome:
         def work() -> Outcome:
@@ -79,29 +73,29 @@ class Namespace:
         return self._silently(work)
 
     def calls(self, name: str, cases: list[Call]) -> list[Outcome]:
-        return [self.run(name, cases[0].arguments, cases[0].manner)]
+        return [self.run(name, cases[0].order)]
 
-    def run(self, name: str, originals: Sequence[Plain], manner: Manner) -> Outcome:
+    def run(self, name: str, order: Order) -> Outcome:
         """Call on copies, and in silence."""
-        arguments = [fresh(given) for given in originals]
+        arguments: list[Any] = []
+
+        def call(arguments: list[Any]) -> Plain:
+            return plain(perform(name, self.names[name], order, arguments, self.names))
 
         def work() -> Outcome:
-            function = self.names[name]
-            if manner == "each":
+            arguments.extend(map(fresh, order.arguments))
+            if order.manner == "each":
                 items, *others = arguments
-                return Outcome(plain([function(item, *others) for item in items]))
-            value = plain(function(*arguments))
-            seeded = manner == "draws" and _seeded(function, originals, arguments, value)
+                return Outcome([call([item, *others]) for item in items])
+            value = call(arguments)
+            seeded = order.manner == "draws" and _seeded(call, order.arguments, arguments, value)
             return Outcome(value, seeded=seeded)
 
         if self.graded:
-            fix_chance(zlib.crc32(pickle.dumps(originals)))
+            fix_chance(zlib.crc32(pickle.dumps(order.arguments)))
         outcome = self._silently(work)
-        outcome.changed = [
-            position
-            for position, (before, after) in enumerate(zip(originals, arguments, strict=True))
-            if _is_changed(before, after)
-        ]
+        pairs = enumerate(zip(order.arguments, arguments, strict=False))
+        outcome.changed = [position for position, pair in pairs if is_changed(*pair)]
         return outcome
 
     def _silently(self, work: Callable[[], Outcome]) -> Outcome:
@@ -134,25 +128,23 @@ def own_lines(error: BaseException | None, names: Names | None) -> Iterator[tupl
             yield linecache.getline(code.co_filename, number or 0).strip(), code.co_name
 
 
-def fresh(given: object) -> Any:
-    """An argument as the function gets it, which may then do what it likes with it."""
-    if isinstance(given, Seed):
-        return np.random.default_rng(given.number)
-    return eval(given.source, {"np": np}) if isinstance(given, Formula) else copy.deepcopy(given)
-
-
-def _is_changed(before: Plain, after: Any) -> bool:
+def is_changed(before: Plain, after: Any) -> bool:
     if isinstance(before, np.ndarray):
         is_same = before.shape == after.shape and before.tobytes() == after.tobytes()
         return not (is_same or np.array_equal(before, after, equal_nan=True))
-    return isinstance(before, list) and encode(before) != encode(after)
+    if not isinstance(before, (list, tuple, dict, set, Table)):
+        return False
+    first, second = encode(before), encode(after)
+    if first == second or json.dumps(first) == json.dumps(second):  # as texts, nan equals nan
+        return False
+    return json.dumps(encode(fresh(before))) != json.dumps(second)  # this pandas has other dtypes
 
 
-def _seeded(function: Function, given: Sequence[Plain], used: list[object], first: Plain) -> bool:
+def _seeded(call: Function, given: Sequence[Plain], used: list[object], first: Plain) -> bool:
     """The generator has moved on, and the same seed gives the same result again."""
     again = [fresh(argument) for argument in given]
     moved = any(
         isinstance(old, np.random.Generator) and new.bit_generator.state != old.bit_generator.state
         for new, old in zip(again, used, strict=True)
     )
-    return moved and np.array_equal(first, plain(function(*again)))  # type: ignore[arg-type]
+    return moved and np.array_equal(first, call(again))  # type: ignore[arg-type]

@@ -5,16 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
 
-import numpy as np
-
 from course_lib.kit.pictures import Picture
 from course_lib.kit.plots.style import GREEN, ORANGE, SKY
-from course_lib.kit.values import Opaque, as_numbers
 
 # Text keeps the page's own colour and tints are translucent, so that any theme suits them.
 _TONES = {"good": (GREEN, "✓"), "waiting": (SKY, "…"), "mend": (ORANGE, "✗"), "note": (SKY, "↻")}
 _FONT = "font-family:var(--jp-code-font-family,monospace);font-size:13px;color:inherit"
-_LONGEST = 700
 
 
 @dataclass(frozen=True)
@@ -99,33 +95,3 @@ def _block(block: Block) -> str:
     else:
         layout = "display:flex;flex-wrap:wrap;gap:6px 36px"
     return f'<div style="{layout};margin:6px 0 0 14px">{"".join(cells)}</div>'
-
-
-def show(value: object, digits: int = 6) -> str:
-    """A plain value as a student would write it, cut short if it is long."""
-    if isinstance(value, Opaque):
-        return f"<{value.kind}>"
-    if isinstance(value, bool):
-        return str(value)
-    if isinstance(value, str):
-        text = (
-            "\n".join(f"│{line}│" for line in value.split("\n")) if "\n" in value else repr(value)
-        )
-    elif not isinstance(value, tuple) and (numbers := as_numbers(value)) is not None:
-        every = [f"{number + 0.0:.{digits}g}" for number in numbers.ravel()[:200]]
-        width = max(map(len, every), default=0) if numbers.ndim > 1 else 0
-        text = np.array2string(
-            numbers,
-            separator=", ",
-            threshold=80,
-            max_line_width=80,
-            formatter={"float": lambda number: f"{number + 0.0:>{width}.{digits}g}"},
-        )
-    elif isinstance(value, (list, tuple)):
-        parts = [show(part, digits) for part in value[:20]]
-        joined = (",\n" if any("\n" in part for part in parts) else ", ").join(parts)
-        brackets = "()" if isinstance(value, tuple) else "[]"
-        text = brackets[0] + joined.replace("\n", "\n ") + brackets[1]
-    else:
-        text = repr(value)
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + " …"

@@ -1,16 +1,18 @@
 """Exercises as they are frozen at release: plain data, with no reference code in them."""
 
 import json
+import re
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from os.path import commonprefix
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from course_lib.kit.values import Plain, Stored, added, decode, encode, is_written
+from course_lib.kit.values import ADDED_TAGS, Plain, Stored, added, decode, encode, is_numeric
 
-FORMAT = 2  # format 1 is the same, less the fields that are `added`
+FORMAT = 3  # the earlier ones are the same, less some fields that are `added` and some values
 PUBLIC_FILE = "checks.json"
 # A function is called once, on each item of its first argument, or twice to test its draws.
 Manner = Literal["once", "each", "draws"]
@@ -77,10 +79,29 @@ class Uniform(Stored):
 
 @dataclass
 class Accuracy(Stored):
-    """Called on each item of the first argument, the function gets this share of labels right."""
+    """This share of labels is right: given for each item of the first argument, or by `Steps`."""
 
     labels: np.ndarray
     at_least: float
+
+
+@dataclass
+class Accepted(Stored):
+    """Whatever the instructor's predicate accepts is right."""
+
+    code: str  # see `kit.carried`
+    given: dict[str, Plain]  # the values that it asks for, besides the result
+    example: Plain  # the reference's result
+    description: str = ""
+
+
+class Order(NamedTuple):
+    """All that a student's process may know of a case."""
+
+    arguments: list[Plain]
+    manner: Manner = "once"
+    keywords: tuple[str, ...] = ()
+    steps: str = ""
 
 
 @dataclass
@@ -91,18 +112,41 @@ class Call(Stored):
     arguments: list[Plain]
     expected: Plain = None
     public: bool = False
+    keywords: tuple[str, ...] = added(())  # the names of the last arguments
+    steps: str = added("")  # code that is run on those, in place of one call
 
     @property
     def manner(self) -> Manner:
         """All that the caller may know of what is expected."""
-        if isinstance(self.expected, Accuracy):
+        if isinstance(self.expected, Accuracy) and not self.steps:
             return "each"
         return "draws" if isinstance(self.expected, Uniform) else "once"
 
+    @property
+    def order(self) -> Order:
+        return Order(self.arguments, self.manner, self.keywords, self.steps)
+
     @cached_property
     def sent(self) -> str:
-        """What a student's process is told of it, as JSON."""
-        return json.dumps([[encode(argument) for argument in self.arguments], self.manner])
+        """Its order, as JSON."""
+        return json.dumps(encode([*self.order]))
+
+    @cached_property
+    def is_on_numbers(self) -> bool:
+        given = (one for one in self.arguments if not isinstance(one, Stored))
+        return not self.steps and all(map(is_numeric, given))
+
+    @property
+    def example(self) -> Plain:
+        """What is expected, or one value of the many that a predicate accepts."""
+        return self.expected.example if isinstance(self.expected, Accepted) else self.expected
+
+    def named(self, parameters: list[str]) -> dict[str, Plain]:
+        """The arguments, in order, by the names that a student reads."""
+        count = len(self.arguments) - len(self.keywords)
+        others = (f"{parameters[-1]}[{n}]" for n in range(1, count)) if parameters else ()
+        names = [*[*parameters, *others][:count], *self.keywords]
+        return dict(zip(names, self.arguments, strict=False))
 
 
 @dataclass
@@ -132,7 +176,7 @@ class Mistake(Stored):
 
 @dataclass
 class Exercise(Stored):
-    """A function to write. `free` and `helpers` are filled in the hidden copy alone."""
+    """A function, a class or a variable to write. `free` and `helpers` are in the hidden copy."""
 
     name: str
     parameters: list[str]
@@ -140,7 +184,7 @@ class Exercise(Stored):
     mistakes: list[Mistake] = field(default_factory=list)
     needs: list[str] = field(default_factory=list)
     tolerance: float = 1e-9
-    picture: str = ""
+    picture: str = ""  # "image", "boundary", or the instructor's code: see `kit.carried`
     numpy_only: bool = True
     points: float = 0.0
     free: int = 0  # hidden cases that a constant passes
@@ -148,6 +192,25 @@ class Exercise(Stored):
     arrays: bool = added(True)  # else lists and tuples are passed, and compared, as they are
     may_change_arguments: bool = added(False)
     integers: bool = added(False)  # where integers are expected, floats will not do
+    form: str = added("function")  # or "class", or "variable"
+    forbid: tuple[str, ...] = added(())
+    head: str = added("")  # its parameters with their defaults, where cases rely on those
+
+    @property
+    def is_variable(self) -> bool:
+        return self.form == "variable"
+
+    @property
+    def shared_parameters(self) -> list[str]:
+        """The names of the first arguments, as far as they are the same in every case."""
+        return [*commonprefix([[*case.named(self.parameters)] for case in self.cases])]
+
+    @property
+    def words_in_steps(self) -> list[str]:
+        """Among them are the notebook's names that its cases use."""
+        steps = "\n".join(case.steps for case in self.cases)
+        keywords = {name for case in self.cases for name in case.keywords}
+        return sorted(set(re.findall(r"(?<![\w.])[^\W\d]\w*", steps)) - keywords)
 
 
 @dataclass
@@ -174,15 +237,15 @@ class Quiz(Stored):
 
 Frozen = dict[str, Exercise | Quiz]
 IN_A_CASE = (Seed, Formula, Raises, Between, OneOf, Uniform, Accuracy)
-IN_A_FILE = (*IN_A_CASE, Call, Outcome, Mistake, Exercise, Item, Quiz)
+IN_A_FILE = (*IN_A_CASE, Accepted, Call, Outcome, Mistake, Exercise, Item, Quiz)
 
 
 def dumps(exercises: Frozen) -> str:
     """One line for each exercise, so that a change shows in a diff."""
     lines = ",\n".join(json.dumps(encode(e), separators=(",", ":")) for e in exercises.values())
-    functions = [one for one in exercises.values() if isinstance(one, Exercise)]
-    records = [record for one in functions for record in (one, *one.mistakes)]
-    is_new = any(f.metadata and is_written(record, f) for record in records for f in fields(record))
+    added_fields = (f.name for kind in IN_A_FILE for f in fields(kind) if f.metadata)
+    signs = [f'"{key}":' for key in (*added_fields, *ADDED_TAGS, "example")]
+    is_new = any(sign in lines for sign in (*signs, '"expected":null'))
     return f'{{"format":{FORMAT if is_new else 1},"exercises":[\n{lines}\n]}}\n'
 
 

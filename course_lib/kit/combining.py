@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from course_lib.kit.cases import Call, Exercise, Mistake, Outcome
-from course_lib.kit.compare import compare, examine, is_same_trace
+from course_lib.kit.compare import examine, is_same_trace
+from course_lib.kit.differences import compare
 from course_lib.kit.relations import Change, change_made
 from course_lib.kit.values import as_numbers
 
@@ -19,11 +20,11 @@ def two_mistakes(exercise: Exercise, traces: list[Outcome]) -> tuple[Mistake, ..
     """The one pair that accounts for every case; none if there are several."""
     if any(case.manner != "once" for case in exercise.cases):
         return ()
-    cases, mistakes, tolerance = exercise.cases, exercise.mistakes, exercise.tolerance
+    cases, mistakes = exercise.cases, exercise.mistakes
 
     def shown_by(outcomes: list[Outcome]) -> set[int]:
         pairs = enumerate(zip(cases, outcomes, strict=True))
-        return {n for n, (c, o) in pairs if o.changed or examine(c.expected, o, tolerance)}
+        return {n for n, (c, o) in pairs if o.changed or examine(exercise, c, o)}
 
     @cache
     def change_of(number: int) -> Change | None:
@@ -32,9 +33,7 @@ def two_mistakes(exercise: Exercise, traces: list[Outcome]) -> tuple[Mistake, ..
     def accounts(first: int, second: int) -> bool:
         one, other = mistakes[first].outcomes, mistakes[second].outcomes
         alone = (
-            is_same_trace(
-                cases[n].expected, (one if n in shows[first] else other)[n], traces[n], tolerance
-            )
+            is_same_trace(exercise, cases[n], (one if n in shows[first] else other)[n], traces[n])
             for n in shows[first] ^ shows[second]
         )
         both = [(cases[n], traces[n], one[n], other[n]) for n in shows[first] & shows[second]]
@@ -42,7 +41,7 @@ def two_mistakes(exercise: Exercise, traces: list[Outcome]) -> tuple[Mistake, ..
             failing <= shows[first] | shows[second]
             and all(alone)
             and any(
-                all(_is_joint(joint, tolerance, *row) for row in both)
+                all(_is_joint(joint, exercise, *row) for row in both)
                 for joint in _joints(partial(change_of, first), partial(change_of, second))
             )
         )
@@ -65,15 +64,15 @@ def _joints(
 
 
 def _is_joint(
-    joint: Joint, tolerance: float, case: Call, seen: Outcome, one: Outcome, other: Outcome
+    joint: Joint, exercise: Exercise, case: Call, seen: Outcome, one: Outcome, other: Outcome
 ) -> bool:
-    same = partial(is_same_trace, case.expected, seen=seen, tolerance=tolerance)
+    same, tolerance = partial(is_same_trace, exercise, case, seen=seen), exercise.tolerance
     if one.failure or other.failure:  # it comes before any result
         return any(same(known) for known in (one, other) if known.failure)
     if not {*one.changed, *other.changed} <= set(seen.changed):
         return False
     for first, second in ((one, other), (other, one)):
-        if not compare(case.expected, first.value, tolerance):  # it only changes its argument
+        if not examine(exercise, case, first):  # it only changes its argument
             return same(second)
     e, a, b = (as_numbers(value) for value in (case.expected, one.value, other.value))
     if e is None or a is None or b is None or seen.failure:

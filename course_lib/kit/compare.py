@@ -1,104 +1,35 @@
-"""The one comparator: for the self-check, the marks and the naming of mistakes."""
+"""Does an outcome meet its case? For the self-check, the marks and the naming of mistakes."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence, Set
 
 import numpy as np
 
+from course_lib.kit.carried import objection
 from course_lib.kit.cases import (
+    Accepted,
     Accuracy,
-    Between,
+    Call,
     Exercise,
     Mistake,
-    OneOf,
     Outcome,
     Raises,
     Uniform,
 )
+from course_lib.kit.differences import Difference, compare
+from course_lib.kit.tables import Table
 from course_lib.kit.values import Plain, as_numbers
 
 _ENOUGH_DRAWS = 200
-_NUMBERS, _FEW = (float, int), 60
 
 
-@dataclass(frozen=True)
-class Difference:
-    """How a result departs from what was expected."""
-
-    kind: str
-    expected: float | tuple[int, ...] | None = None  # a number, or a shape
-    obtained: float | tuple[int, ...] | None = None
-    position: tuple[int, ...] = ()
-    part: int | None = None  # which part of a result such as `(w, updates)`
+def is_exact(exercise: Exercise, case: Call) -> bool:
+    """Only a function on arrays has its lists read as arrays, and its text as a drawing."""
+    return not (exercise.arrays and case.is_on_numbers)
 
 
-def compare(expected: Plain, obtained: Plain, tolerance: float = 1e-9) -> Difference | None:
-    """None if two plain values agree. Shape comes first; containers and dtypes do not count."""
-    if type(expected) in _NUMBERS and type(obtained) in _NUMBERS:
-        return _compare_numbers(float(expected), float(obtained), tolerance)  # type: ignore[arg-type]
-    if isinstance(expected, OneOf):
-        found = [compare(value, obtained, tolerance) for value in expected.values]
-        return found[0] if all(found) else None
-    if isinstance(expected, Between):
-        number = as_numbers(obtained)
-        if number is None or number.ndim:
-            return Difference("type")
-        return None if expected.low <= number <= expected.high else Difference("other")
-    if isinstance(expected, str):
-        if not isinstance(obtained, str):
-            return Difference("type")
-        return None if _lines(expected) == _lines(obtained) else Difference("other")
-    if isinstance(expected, dict):
-        if not isinstance(obtained, dict) or expected.keys() != obtained.keys():
-            return Difference("type")
-        same = not any(compare(expected[key], obtained[key], tolerance) for key in expected)
-        return None if same else Difference("other")
-    wanted, got = as_numbers(expected), as_numbers(obtained)
-    if wanted is not None and got is not None and not isinstance(expected, tuple):
-        return _compare_arrays(wanted, got, tolerance)
-    if isinstance(expected, (list, tuple)):
-        return _compare_parts(expected, obtained, tolerance)
-    return None if wanted is None and got is None and expected == obtained else Difference("type")
-
-
-def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.rstrip().splitlines()]
-
-
-def _compare_arrays(wanted: np.ndarray, got: np.ndarray, tolerance: float) -> Difference | None:
-    if wanted.shape != got.shape:
-        return Difference("shape", wanted.shape, got.shape)
-    suspects = (wanted != got).ravel().nonzero()[0]
-    if suspects.size > _FEW:
-        with np.errstate(all="ignore"):
-            suspects = np.flatnonzero(~np.isclose(got, wanted, tolerance, tolerance, True))[:1]
-    for place in suspects.tolist():
-        if found := _compare_numbers(wanted.item(place), got.item(place), tolerance):
-            at = np.unravel_index(place, wanted.shape)
-            return Difference("value", found.expected, found.obtained, tuple(map(int, at)))
-    return None
-
-
-def _compare_numbers(wanted: float, got: float, tolerance: float) -> Difference | None:
-    """As `np.isclose` does, which takes twenty times as long on a case's few numbers."""
-    is_close = math.isfinite(wanted) and abs(got - wanted) <= tolerance + tolerance * abs(wanted)
-    if is_close or wanted == got or (math.isnan(wanted) and math.isnan(got)):
-        return None
-    return Difference("value", wanted, got)
-
-
-def _compare_parts(parts: Sequence[Plain], obtained: Plain, tolerance: float) -> Difference | None:
-    if not isinstance(obtained, (list, tuple, np.ndarray)) or len(obtained) != len(parts):
-        return Difference("parts", len(parts))
-    for part, (wanted, got) in enumerate(zip(parts, obtained, strict=True)):
-        if found := compare(wanted, got, tolerance):
-            return replace(found, part=part)
-    return None
-
-
-def examine(expected: Plain, outcome: Outcome, tolerance: float) -> Difference | None:
+def examine(exercise: Exercise, case: Call, outcome: Outcome) -> Difference | None:
     """None if a call did what its case expects."""
+    expected = case.expected
     if isinstance(expected, Raises) and outcome.failure in ("", "error"):
         return None if expected.error in outcome.errors else Difference("raise")
     if outcome.failure:
@@ -106,23 +37,61 @@ def examine(expected: Plain, outcome: Outcome, tolerance: float) -> Difference |
     if isinstance(expected, Uniform):
         return _examine_draws(expected, outcome)
     if isinstance(expected, Accuracy):
-        labels, given = np.asarray(expected.labels), as_numbers(outcome.value)
-        if given is None or given.shape != labels.shape:
-            return Difference("type")
-        share = float(np.mean(given == labels))
+        if (share := accuracy_of(expected, outcome.value)) is None:
+            return Difference("labels", len(expected.labels))
         return None if share >= expected.at_least else Difference("accuracy", obtained=share)
-    return compare(expected, outcome.value, tolerance)
+    if isinstance(expected, Accepted):
+        try:
+            reason = objection(expected, outcome.value)
+        except Exception:  # it was written for results of the right kind
+            return Difference("type")
+        return None if reason is None else Difference("refused", obtained=reason)
+    return compare(expected, outcome.value, exercise.tolerance, is_exact(exercise, case))
 
 
-def is_of_other_type(exercise: Exercise, expected: Plain, value: object) -> bool:
-    """Where the exercise minds: floats for integers, a tuple for a list, or the reverse."""
-    if exercise.arrays and not exercise.integers:
-        return False
+def accuracy_of(expected: Accuracy, value: Plain) -> float | None:
+    """None unless the value is one label for each item."""
+    labels, given = (
+        one.rows if isinstance(one, Table) else one for one in (expected.labels, value)
+    )
+    if (wanted := as_numbers(labels)) is not None:
+        got = as_numbers(given)
+        return None if got is None or got.shape != wanted.shape else float(np.mean(got == wanted))
+    if not (isinstance(given, (list, tuple)) and isinstance(labels, (list, tuple))):
+        return None
+    if len(given) != len(labels):
+        return None
+    pairs = zip(labels, given, strict=True)
+    return sum(not compare(*pair, exact=True) for pair in pairs) / len(given)
+
+
+def untidiness(exercise: Exercise, expected: Plain, value: object) -> str:
+    """How right values are in another form, where that counts; "" if they are not."""
+    if isinstance(expected, Table) and isinstance(value, Table):
+        return _untidy_table(exercise, expected, value)
+    if isinstance(expected, np.ndarray) and not exercise.integers:
+        return ""
     if isinstance(expected, (list, tuple)) and isinstance(value, (list, tuple)):
-        swapped = not exercise.arrays and isinstance(expected, list) != isinstance(value, list)
-        pairs = zip(expected, value, strict=False)
-        return swapped or any(is_of_other_type(exercise, *pair) for pair in pairs)
-    return exercise.integers and _kind(expected) in "iu" and _kind(value) == "f"
+        if not exercise.arrays and isinstance(expected, list) != isinstance(value, list):
+            return "sequence"
+        pairs = [*zip(expected, value, strict=False)]
+    elif isinstance(expected, dict) and isinstance(value, dict):
+        pairs = [(expected[key], value[key]) for key in expected if key in value]
+    elif isinstance(expected, Set) and isinstance(value, Set):
+        pairs = [([*expected][0], item) for item in value if expected]
+    else:
+        return "floats" * (exercise.integers and _kind(expected) in "iu" and _kind(value) == "f")
+    return next(filter(None, (untidiness(exercise, *pair) for pair in pairs)), "")
+
+
+def _untidy_table(exercise: Exercise, expected: Table, value: Table) -> str:
+    if not expected.is_series and expected.names != value.names:
+        return "columns"
+    if expected.is_numbered and expected.labels != value.labels:
+        return "numbering"
+    pairs = zip(expected.columns, value.columns, strict=False)
+    floats = ("int" in a.dtype.lower() and "float" in b.dtype.lower() for a, b in pairs)
+    return "floats" * (exercise.integers and any(floats))
 
 
 def _kind(value: object) -> str:
@@ -156,32 +125,32 @@ def _examine_draws(expected: Uniform, outcome: Outcome) -> Difference | None:
     return None
 
 
-def trace(expected: Plain, outcome: Outcome, tolerance: float) -> Outcome:
+def trace(exercise: Exercise, case: Call, outcome: Outcome) -> Outcome:
     """The part of an outcome by which a mistake is known."""
     if outcome.failure == "error":
         return Outcome(failure="error", errors=outcome.errors, message=outcome.message)
     if outcome.failure:
         return Outcome(failure=outcome.failure)
-    if isinstance(expected, Uniform):  # the same mistake can make other draws
-        found = examine(expected, outcome, tolerance)
+    if isinstance(case.expected, Uniform):  # the same mistake can make other draws
+        found = examine(exercise, case, outcome)
         return Outcome(f"{found.kind} {found.obtained}" if found else "", changed=outcome.changed)
+    if isinstance(case.expected, Accepted) and not examine(exercise, case, outcome):
+        return Outcome(case.example, changed=outcome.changed)  # right values are all alike
     return Outcome(outcome.value, changed=outcome.changed)
 
 
 def repeats(exercise: Exercise, mistake: Mistake, traces: Sequence[Outcome]) -> bool:
     """Do these traces repeat those of a known mistake, on every case?"""
-    return all(
-        is_same_trace(case.expected, known, seen, exercise.tolerance)
-        for case, known, seen in zip(exercise.cases, mistake.outcomes, traces, strict=True)
-    )
+    rows = zip(exercise.cases, mistake.outcomes, traces, strict=True)
+    return all(is_same_trace(exercise, *row) for row in rows)
 
 
-def is_same_trace(expected: Plain, known: Outcome, seen: Outcome, tolerance: float) -> bool:
-    if isinstance(expected, Raises) and expected.error in known.errors:
-        return expected.error in seen.errors  # rightly raised, in whatever words
+def is_same_trace(exercise: Exercise, case: Call, known: Outcome, seen: Outcome) -> bool:
+    if isinstance(case.expected, Raises) and case.expected.error in known.errors:
+        return case.expected.error in seen.errors  # rightly raised, in whatever words
     return (
         (known.failure, known.errors[:1], known.message)
         == (seen.failure, seen.errors[:1], seen.message)
         and set(known.changed) <= set(seen.changed)
-        and compare(known.value, seen.value, tolerance) is None
+        and compare(known.value, seen.value, exercise.tolerance, is_exact(exercise, case)) is None
     )

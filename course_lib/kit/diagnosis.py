@@ -18,7 +18,7 @@ from course_lib.kit.substance import bears, is_lazy, keeps_enough
 from course_lib.kit.symptoms import symptom_of
 from course_lib.kit.verdict import State, Verdict, traces_of
 
-_NO_ATTEMPT = (State.RIGHT, State.NOT_ATTEMPTED, State.BLOCKED, State.LIBRARY)
+_NO_ATTEMPT = (State.RIGHT, State.NOT_ATTEMPTED, State.BLOCKED, State.LIBRARY, State.FORBIDDEN)
 
 
 class Rule(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)

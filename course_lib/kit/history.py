@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import linecache
 import os
 import re
@@ -16,7 +17,7 @@ from course_lib.kit.cases import Quiz
 from course_lib.kit.chance import fix_chance
 from course_lib.kit.inspection import Names
 from course_lib.kit.on_disk import on_disk
-from course_lib.kit.reach import names_assigned
+from course_lib.kit.reach import functions_in, names_assigned
 from course_lib.kit.syntax import without_comments
 from course_lib.kit.typed import completed, names_typed
 
@@ -126,9 +127,11 @@ def is_autograding() -> bool:
 
 
 def function_cell(name: str, names: Names) -> str:
-    """The cell that defined a function. If none did, its own cell, or one with a name like it."""
+    """The cell that defined an answer. If none did, its own cell, or one with a name like it."""
     by_id = names.get(_CELLS, {})
-    if code := getattr(names.get(name), "__code__", None):
+    answer = names.get(name)
+    methods = functions_in(answer, names)[:1] if inspect.isclass(answer) else []
+    if code := getattr([*methods, answer][0], "__code__", None):
         # IPython keeps it without its first blank lines, and changed by any magic.
         kept = "".join(linecache.getlines(code.co_filename))
         typed = [cell for cell in by_id.values() if kept.strip() and kept.strip() in (cell or "")]

@@ -31,27 +31,34 @@ class Look:
     """A function, seen from outside."""
 
     exists: bool = False
+    has_value: bool = False  # other than None
     callable: bool = False
     parameters: list[str] = field(default_factory=list)
     least: int = 0  # arguments that it must have
     most: int = 99
+    keywords: list[str] = field(default_factory=list)  # those that it takes; "**" for any
     uses: list[str] = field(default_factory=list)  # the student's functions that it calls on
+    members: list[str] = field(default_factory=list)  # of a class: its own methods
     tiny: list[str] = field(default_factory=list)  # the global numbers of a guard's size in it
     library: str = ""  # a library that does the work in its place
+    forbidden: str = ""  # what it uses, of that which its exercise forbids
 
 
 def look_at(names: Names, name: str) -> Look:
     function = names.get(name)
     if not callable(function):
-        return Look(exists=name in names)
-    look = Look(exists=True, callable=True)
+        return Look(exists=name in names, has_value=function is not None)
+    look = Look(exists=True, has_value=True, callable=True)
     _follow(function, names, look, set())
+    look.members = [*vars(function)] if members_of(function, names) else []
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):  # written in C
+        look.keywords = ["**"]
         return look
     positional = [p for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
     look.parameters = [p.name for p in positional]
+    look.keywords = ["**" if p.kind == p.VAR_KEYWORD else p.name for p in parameters]
     look.least = sum(p.default is p.empty for p in positional)
     if not any(p.kind == p.VAR_POSITIONAL for p in parameters):
         look.most = len(positional)
@@ -64,7 +71,7 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
         return
     seen.add(id(thing))
     look.library = look.library or _library(_home(thing))
-    for inner in wrapped_in(thing):
+    for inner in (*wrapped_in(thing), *members_of(thing, names)):
         _follow(inner, names, look, seen)
     if not inspect.isfunction(thing) or thing.__globals__ is not names:
         return
@@ -75,7 +82,8 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
         if step.opname in ("IMPORT_NAME", "LOAD_CONST") and text != thing.__doc__:
             look.library = look.library or _library(text)
         elif step.opname == "LOAD_GLOBAL" and text in names:
-            if inspect.isfunction(names[text]) and text not in look.uses:
+            is_code = inspect.isfunction(names[text]) or members_of(names[text], names)
+            if is_code and text not in look.uses:
                 look.uses.append(text)
             if isinstance(names[text], float) and 0 < names[text] <= LARGEST_GUARD:
                 look.tiny.append(text)
@@ -87,6 +95,17 @@ def wrapped_in(thing: object) -> list[object]:
     if not callable(thing) or inspect.isclass(thing):
         return []
     return [getattr(thing, w) for w in ("__wrapped__", "func", "pyfunc") if hasattr(thing, w)]
+
+
+def members_of(thing: object, names: Names) -> list[object]:
+    """The methods and the bases of a class that this notebook defines."""
+    if not inspect.isclass(thing):
+        return []
+    own = [getattr(one, "__func__", getattr(one, "fget", one)) for one in vars(thing).values()]
+    is_ours = thing.__module__ == names.get("__name__") or any(
+        getattr(one, "__globals__", None) is names for one in own
+    )
+    return [*filter(callable, own), *thing.__bases__] if is_ours else []
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:

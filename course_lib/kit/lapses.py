@@ -16,8 +16,8 @@ from course_lib.kit.history import CellRun, cells_run, margin_of, origin_of
 from course_lib.kit.i18n import N_, _
 from course_lib.kit.inspection import Names
 from course_lib.kit.on_disk import CellOnDisk, on_disk
-from course_lib.kit.reach import functions_in, names_set_by
-from course_lib.kit.syntax import gist, isolating_magic, parse_cell
+from course_lib.kit.reach import functions_in, names_set_by, reach
+from course_lib.kit.syntax import cell_gist, gist, isolating_magic, names_in, parse_cell
 
 
 class Slip(Enum):
@@ -42,6 +42,10 @@ class Slip(Enum):
     EDITED = N_(
         "You have changed `{name}` since its cell last ran, so Python still holds the earlier "
         "one. Run that cell, then this one."
+    )
+    OUTRUN = N_(
+        "`{name}` was computed before your change to cell {cell}, which it rests on. Run its own "
+        "cell again, then this one."
     )
     ELSEWHERE = N_(
         "The `{name}` that Python holds comes from cell {cell}. Its answer cell, which is the one "
@@ -70,6 +74,28 @@ def first_lapse(used: Iterable[str], names: Names, marked: Iterable[str] = ()) -
     """A sure one, if there is any. Those of `marked` must come from their answer cell."""
     found = [one for name in used if (one := _lapse(name, names, name in marked))]
     return max(found, key=lambda lapse: lapse.is_sure, default=None)
+
+
+def outrun(name: str, names: Names) -> Lapse | None:
+    """Has a cell that a variable was computed from since run in another form?"""
+    runs, origin = cells_run(names), origin_of(name, names)
+    if not origin:
+        return None
+    at, makers = runs.index(origin), [origin]
+    for maker in makers:
+        tree = parse_cell(maker.source)
+        for read in reach(names_in(tree, ast.Load) if tree else (), names):
+            earlier = [run for run in runs[: runs.index(maker)] if read in run.bound][-1:]
+            for was in (run for run in earlier if run not in makers):
+                makers.append(was)
+                now = next((r for r in runs[:at:-1] if _is_new_run(r, was, read)), was)
+                if cell_gist(now.source) != cell_gist(was.source):
+                    return Lapse(Slip.OUTRUN, name, margin_of(now, names))
+    return None
+
+
+def _is_new_run(run: CellRun, was: CellRun, name: str) -> bool:
+    return name in run.bound and (run.is_of_same_cell(was) or _heads(name, run.source))
 
 
 def _lapse(name: str, names: Names, is_marked: bool) -> Lapse | None:
@@ -216,7 +242,7 @@ def _heads(name: str, source: str) -> bool:
     name = re.escape(name)
     rest = r" *\([^()]*\) *(?:->[^:\n]*)?(?::|\n[ \t]+[^\s#])"
     words = re.findall(rf"(?m)^(?:(\w+):? +|def)?{name}{rest}", source)
-    is_plain = re.search(rf"(?m)^[ \t]*(?i:def) +{name}\b", source)
+    is_plain = re.search(rf"(?m)^[ \t]*(?i:def|class) +{name}\b", source)
     return bool(is_plain) or not all(map(keyword.iskeyword, words))
 
 

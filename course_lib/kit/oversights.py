@@ -33,12 +33,18 @@ def oversight_in(exercise: Exercise, source: str, given: str = "") -> Oversight 
     """`given` is the cell as it was released: what that holds is no attempt."""
     tree, name = parse_cell(source := as_python(source)), exercise.name
     functions = {f.name: f for f in (tree.body if tree else ()) if isinstance(f, ast.FunctionDef)}
-    meant = name if name in functions else _meant(exercise, functions)
+    if exercise.form == "function":
+        meant = name if name in functions else _meant(exercise, functions)
+        bodies = [functions[meant]] if meant else []
+    else:
+        classes = (c for c in (tree.body if tree else ()) if isinstance(c, ast.ClassDef))
+        members = (member for one in classes if one.name == name for member in one.body)
+        meant, bodies = name, [one for one in members if isinstance(one, ast.FunctionDef)]
     own, blank = written_for(exercise, source), written_for(exercise, given)
-    if not meant or (own and blank and own.program == blank.program):
+    if not bodies or (own and blank and own.program == blank.program):
         return None
     lines = re.split(r"\r\n?|\n", source)
-    for number in _needless_raises(functions[meant]):
+    for number in (number for body in bodies for number in _needless_raises(body)):
         lines[number - 1] = lines[number - 1].replace("raise", "# raise", 1)
     cell = re.sub(rf"(?<![\w.]){meant}(?=\s*\()", name, "\n".join(lines))
     if not (written := written_for(exercise, cell)) or (own and own.program == written.program):

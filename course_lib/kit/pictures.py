@@ -1,15 +1,23 @@
-"""Small SVG pictures for a card: an image, or a boundary among its points.
+"""Small SVG pictures for a card: an image, a boundary among its points, or the instructor's own.
 
-They are drawn without matplotlib, which would take longer than the whole self-check.
+The first two are drawn without matplotlib, which would take longer than the whole self-check.
 """
 
+import io
+import json
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
+from course_lib.kit.carried import ONE_AT_A_TIME, asked_of, function_in, run_carried
+from course_lib.kit.cases import IN_A_CASE
 from course_lib.kit.plots.style import BLUE, GREY, ORANGE, PURPLE, RED
-from course_lib.kit.values import as_numbers
+from course_lib.kit.values import Plain, Stored, as_numbers, decode, encode
 
 _SIDE = 170
 _MOST_PIXELS = 4000
@@ -18,7 +26,7 @@ _MOST_IMAGES = 10
 
 @dataclass(frozen=True)
 class Shape:
-    kind: str  # "rect", "path", "circle" or "text"
+    kind: str  # "rect", "path", "circle", "text" or "image"
     attributes: dict[str, str | int]
     text: str = ""
 
@@ -46,7 +54,7 @@ def _shape(kind: str, text: str = "", **attributes: str | int) -> Shape:
 
 
 def draw(
-    kind: str, arguments: Mapping[str, object], expected: object, obtained: object
+    kind: str, arguments: Mapping[str, Plain], expected: Plain, obtained: Plain
 ) -> tuple[Pictures, Pictures]:
     """The expected and the obtained value as pictures; none for one that cannot be drawn."""
     if kind == "image":
@@ -56,9 +64,38 @@ def draw(
             levels = np.concatenate([*known, [0.0]])
             scale = (levels.min(), max(levels.max() - levels.min(), 1e-12))
             return _images(wanted, wanted, *scale), _images(got, wanted, *scale)
-    if kind == "boundary":
+    elif kind == "boundary":
         return _boundary(arguments, expected), _boundary(arguments, obtained)
+    elif kind and not isinstance(expected, Stored):
+        return _own(kind, arguments, expected), _own(kind, arguments, obtained)
     return (), ()
+
+
+def _own(code: str, arguments: Mapping[str, Plain], value: Plain) -> Pictures:
+    with suppress(Exception):  # that code was written for values of the right kind
+        return (drawn_by(code, arguments, value),)
+    return ()
+
+
+def drawn_by(code: str, arguments: Mapping[str, Plain], value: Plain) -> Picture:
+    """By the instructor's function, on axes of its own."""
+    asked = asked_of(function_in(code), 2, arguments)
+    return _drawn(code, json.dumps(encode([value, *asked.items()])))
+
+
+@lru_cache(maxsize=256)
+def _drawn(code: str, values: str) -> Picture:
+    """A class makes the same few mistakes, and matplotlib is slow."""
+    from matplotlib.figure import Figure
+
+    value, *asked = cast(list, decode(json.loads(values), IN_A_CASE))
+    width, height, png = 300, 230, io.BytesIO()
+    with ONE_AT_A_TIME:
+        figure = Figure((width / 80, height / 80), 120)
+        run_carried(code, figure.add_axes((0.17, 0.19, 0.79, 0.7)), value, **dict(asked))
+        figure.savefig(png, format="png")
+    address = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+    return Picture(width, height, (_shape("image", href=address, width=width, height=height),))
 
 
 def _stack(value: object) -> np.ndarray | None:

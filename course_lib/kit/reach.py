@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
-from course_lib.kit.calls import silence
 from course_lib.kit.imprints import imprint
-from course_lib.kit.inspection import Names, instructions, wrapped_in
+from course_lib.kit.inspection import Names, instructions, members_of, wrapped_in
+from course_lib.kit.silence import silence
 from course_lib.kit.syntax import isolating_magic, names_in, parse_cell
 
 Access = tuple[str, bool]  # a name, and whether it is set rather than read
@@ -46,14 +46,13 @@ def functions_in(thing: object, names: Names) -> list[FunctionType]:
     found = [thing]
     for one in found:
         found += [new for new in _inside(one, names) if all(new is not old for old in found)]
-        del found[50:]  # an object can claim to wrap another without end
+        del found[200:]  # an object can claim to wrap another without end
     return [one for one in found if inspect.isfunction(one) and one.__globals__ is names]
 
 
 def _inside(thing: object, names: Names) -> Iterator[object]:
     yield from wrapped_in(thing)
-    if inspect.isclass(thing) and thing.__module__ == names.get("__name__"):
-        yield from vars(thing).values()
+    yield from members_of(thing, names)
     if inspect.isfunction(thing):
         yield from filter(callable, thing.__defaults__ or ())
         for cell in thing.__closure__ or ():

@@ -19,7 +19,17 @@ from course_lib.kit.syntax import cell_gist
 from course_lib.kit.values import decode
 from course_lib.kit.verdict import State, Verdict
 
-_ONLY_VALUES_DIFFER = {"value", "other", "accuracy", "raise", "below", "above", "spread"}
+_ONLY_VALUES_DIFFER = {
+    "value",
+    "other",
+    "cell",
+    "refused",
+    "accuracy",
+    "raise",
+    "below",
+    "above",
+    "spread",
+}
 _THIS_CELL = ""  # among the names of what was altered
 
 

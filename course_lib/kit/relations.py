@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from course_lib.kit.cards import show
 from course_lib.kit.cases import Call, Exercise, Outcome, Raises
-from course_lib.kit.compare import compare, examine
+from course_lib.kit.compare import examine, is_exact
+from course_lib.kit.differences import compare
 from course_lib.kit.i18n import N_, _, language
+from course_lib.kit.showing import show
 from course_lib.kit.values import Plain, as_numbers
 
 Change = Callable[[np.ndarray, Call], object]  # from the expected numbers to those obtained
@@ -98,7 +99,7 @@ class _Pairs:
             more = N_("Your result is always too large by {gap}.")
             less = N_("Your result is always too small by {gap}.")
             yield more if gap > 0 else less, {"gap": abs(gap)}, lambda e, _: e + gap
-        for position, name in enumerate(self.exercise.parameters):
+        for position, name in enumerate(self.exercise.shared_parameters):
             for formula, factor in _FACTORS:
                 details: dict[str, object] = {"factor": formula.format(name)}
                 message = N_("Your result is always the expected one multiplied by `{factor}`.")
@@ -141,7 +142,7 @@ def _valued(exercise: Exercise, outcomes: list[Outcome]) -> tuple[list[Call], li
         if not isinstance(case.expected, Raises) and not outcome.failure:
             cases.append(case)
             values.append(outcome.value)
-        elif examine(case.expected, outcome, exercise.tolerance):
+        elif examine(exercise, case, outcome):
             return None
     return (cases, values) if len(cases) > 1 else None
 
@@ -175,7 +176,8 @@ def _relations(
     exercise: Exercise, cases: list[Call], wanted: list[Plain], got: list[Plain]
 ) -> Iterator[Pattern]:
     def equal(some: Sequence[Plain], others: Sequence[Plain]) -> bool:
-        return not any(compare(a, b, exercise.tolerance) for a, b in zip(some, others, strict=True))
+        rows = zip(some, others, cases, strict=True)
+        return not any(compare(a, b, exercise.tolerance, is_exact(exercise, c)) for a, b, c in rows)
 
     if equal(wanted, got):
         return

@@ -16,11 +16,11 @@ import numpy as np
 from course_lib.kit.guarded import Guarded, guarded_in
 from course_lib.kit.history import CellRun
 from course_lib.kit.i18n import _
+from course_lib.kit.place import RECORDED_FILE
 from course_lib.kit.syntax import cell_gist, without_comments
 from course_lib.kit.values import Json
 
 FORMAT = 1
-RECORDED_FILE = "recorded.npz"
 _ALIKE = 0.6  # the share of its words that a cell must keep, to be known without its id
 
 

@@ -7,14 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from course_lib.kit import cases
-from course_lib.kit.cards import Block, Card, Labelled, listed, show
+from course_lib.kit.cards import Block, Card, Labelled, listed
 from course_lib.kit.cases import Exercise, Frozen, Quiz
 from course_lib.kit.diagnosis import Diagnosis, diagnose
 from course_lib.kit.explain import explain
 from course_lib.kit.history import function_cell, is_autograding
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.inspection import Names
-from course_lib.kit.lapses import first_lapse
+from course_lib.kit.lapses import first_lapse, outrun
 from course_lib.kit.mending.mend import Here
 from course_lib.kit.missed import is_missed, missed_card
 from course_lib.kit.oversights import RAISE, oversight_in
@@ -23,6 +23,7 @@ from course_lib.kit.provenance import maker_of
 from course_lib.kit.reach import reach
 from course_lib.kit.readiness import Readiness
 from course_lib.kit.retyping import QuizCell
+from course_lib.kit.showing import show
 from course_lib.kit.stand_ins import Examiner, Hearing
 from course_lib.kit.substance import is_lazy
 from course_lib.kit.validating import tell_validator
@@ -127,7 +128,8 @@ def card_for(name: str, names: Names, frozen: Frozen) -> Card:
 def _lapse_card(exercise: Exercise, examiner: Examiner) -> Card | None:
     name, names = exercise.name, examiner.names
     used = [one for one in reach([name], names) if not maker_of(one, names)]
-    if not (lapse := first_lapse(used, names, [name] if exercise.points else [])):
+    lapse = first_lapse(used, names, [name] if exercise.points else [])
+    if not (lapse := lapse or (outrun(name, names) if exercise.is_variable else None)):
         return None
     if lapse.name != name and lapse.name in examiner.hear(name).lacking:
         return None
@@ -162,7 +164,8 @@ def _verdict_card(exercise: Exercise, hearing: Hearing, examiner: Examiner) -> C
     if verdict.is_hidden and (card := _oversight_card(exercise, source, bench)):
         return card
     for name in examiner.exercises if verdict.state in _MAY_BE_ANOTHERS else ():
-        used = name in exercise.needs and name in verdict.look.uses and name not in hearing.lacking
+        is_used = exercise.is_variable or name in (*verdict.look.uses, *exercise.words_in_steps)
+        used = name in exercise.needs and is_used and name not in hearing.lacking
         if used and examiner.hear(name).verdict.share < 1:
             verdict.fix_first = name  # any hint may belong to the other function
             verdict.state = verdict.state if verdict.difference else State.CHANGED

@@ -4,8 +4,8 @@ import ast
 from collections import Counter
 
 from course_lib.kit.cases import Exercise, Outcome
-from course_lib.kit.compare import compare
-from course_lib.kit.mending.program import Program, keyword_of, tree_of
+from course_lib.kit.differences import compare
+from course_lib.kit.mending.program import Program, is_definition, tree_of
 from course_lib.kit.symptoms import is_constant
 
 _PARTS = (
@@ -18,16 +18,18 @@ _FOR_A_LAZY_ONE = 6  # parts for each edit
 
 def is_lazy(exercise: Exercise, outcomes: list[Outcome]) -> bool:
     """Does it give a constant, or one of its arguments as it is?"""
+    if exercise.is_variable:  # it is meant to be a constant
+        return False
     pairs = zip(exercise.cases, outcomes, strict=False)
     rows = [(case.arguments, outcome.value) for case, outcome in pairs if not outcome.failure]
     positions = range(min((len(arguments) for arguments, _ in rows), default=0))
-    as_it_is = (not any(compare(given[n], value) for given, value in rows) for n in positions)
+    as_it_is = (not any(compare(a[n], value, exact=True) for a, value in rows) for n in positions)
     return is_constant(outcomes) or (len(rows) > 1 and any(as_it_is))
 
 
 def _parts(program: Program) -> Counter[str]:
     """The names, numbers and operations that it is made of."""
-    body = (tree for x in program if keyword_of(x.text) != "def" and (tree := tree_of(x.text)))
+    body = (tree for x in program if not is_definition(x) and (tree := tree_of(x.text)))
     nodes = (node for tree in body for node in ast.walk(tree) if isinstance(node, _PARTS))
     labels = (
         repr(node.value)

@@ -1,15 +1,19 @@
 """What the cases that an answer fails have in common, and those that it passes lack."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from course_lib.kit.cases import Call, Outcome, Raises
-from course_lib.kit.compare import Difference, compare, examine
+from course_lib.kit.compare import examine
+from course_lib.kit.differences import Difference, compare
 from course_lib.kit.i18n import N_
 from course_lib.kit.relations import Pattern
-from course_lib.kit.values import Opaque, Plain, as_numbers
-from course_lib.kit.verdict import Verdict
+from course_lib.kit.tables import Table
+from course_lib.kit.values import Opaque, Plain, as_numbers, leaves_of
+from course_lib.kit.verdict import Verdict, changed_in
 
 _OF_NUMBERS: list[tuple[str, Callable[[np.ndarray], object]]] = [
     (N_("It fails only where `{name}` is all zeros."), lambda a: a.ndim and not a.any()),
@@ -29,6 +33,11 @@ _OF_NUMBERS: list[tuple[str, Callable[[np.ndarray], object]]] = [
     ),
     (N_("It fails only where `{name}` is not 1."), lambda a: not a.ndim and a != 1),
     (N_("It fails only where `{name}` repeats a value."), lambda a: len({*a.flat}) < a.size),
+]
+_OF_TEXTS = [
+    (N_("It fails only where `{name}` has capital letters."), "[A-ZÀ-Ý]"),
+    (N_("It fails only where `{name}` has punctuation."), r"[^\w\s]"),
+    (N_("It fails only where `{name}` has blanks other than one space."), r"^ | $|  |[^\S ]"),
 ]
 
 
@@ -80,6 +89,8 @@ def symptom_of(verdict: Verdict, unread: list[str]) -> Pattern | None:
     """The most telling. None unless some cases fail, and all were run."""
     if not verdict.failed or any(outcome.failure == "skipped" for outcome in verdict.outcomes):
         return None
+    if len({case.steps for case in verdict.exercise.cases}) > 1:  # they give unlike things
+        return next(_of_failing_cases(verdict), None)
     return next(_symptoms(verdict, unread), None)
 
 
@@ -102,11 +113,20 @@ def _symptoms(verdict: Verdict, unread: list[str]) -> Iterator[Pattern]:
     yield from _of_errors(verdict)
 
 
+def _of_failing_cases(verdict: Verdict) -> Iterator[Pattern]:
+    """A method or an attribute that all of them use, and no passing one."""
+    used = [set(re.findall(r"\.([^\W\d]\w*)", case.steps)) for case in verdict.exercise.cases]
+    passing = [words for number, words in enumerate(used) if number not in verdict.failed]
+    if passing and verdict.exercise.form == "class":
+        shared = set.intersection(*(used[number] for number in verdict.failed))
+        for name in sorted(shared.difference(*passing).intersection(verdict.look.members)):
+            yield Pattern(N_("It fails only where `{name}` is used."), {"name": name})
+
+
 def _properties(verdict: Verdict) -> Iterator[tuple[Pattern, Callable[[Call], object]]]:
-    parameters, cases = verdict.exercise.parameters, verdict.exercise.cases
     refused = N_("It fails only where it should raise an exception.")
     yield Pattern(refused), lambda case: isinstance(case.expected, Raises)
-    given = list(enumerate(parameters[: min(len(case.arguments) for case in cases)]))
+    given = list(enumerate(verdict.exercise.shared_parameters))
 
     def on(position: int, test: Callable[..., object]) -> Callable[[Call], object]:
         return lambda case: test(case.arguments[position])
@@ -120,6 +140,8 @@ def _properties(verdict: Verdict) -> Iterator[tuple[Pattern, Callable[[Call], ob
         (N_("It fails only where `{name}` is an array of integers."), _holds_integers),
         (N_("It fails only where `{name}` is a tuple."), lambda value: isinstance(value, tuple)),
         *((message, numeric(test)) for message, test in _OF_NUMBERS),
+        *((message, partial(_has_text, pattern)) for message, pattern in _OF_TEXTS),
+        (N_("It fails only where `{name}` has missing values."), _has_gaps),
     ]
     for message, test in tests:
         yield from ((Pattern(message, {"name": name}), on(n, test)) for n, name in given)
@@ -130,7 +152,17 @@ def _properties(verdict: Verdict) -> Iterator[tuple[Pattern, Callable[[Call], ob
 
 
 def _is_empty(value: object) -> bool:
-    return isinstance(value, (list, tuple, str, np.ndarray)) and not len(value)
+    return isinstance(value, (list, tuple, str, dict, set, np.ndarray)) and not len(value)
+
+
+def _has_text(pattern: str, value: object) -> bool:
+    is_table = isinstance(value, Table)  # its names and labels would count
+    texts = (leaf for leaf in leaves_of(value) if isinstance(leaf, str) and not is_table)
+    return any(re.search(pattern, text) for text in texts)
+
+
+def _has_gaps(value: object) -> bool:
+    return isinstance(value, Table) and any(None in column.items for column in value.columns)
 
 
 def _holds_integers(value: object) -> bool:
@@ -151,7 +183,7 @@ def _failures(verdict: Verdict) -> list[tuple[Call, Outcome, Difference]]:
     """None unless there are several, and each gave a value."""
     exercise = verdict.exercise
     pairs = [(exercise.cases[n], verdict.outcomes[n]) for n in verdict.failed]
-    rows = [(c, o, d) for c, o in pairs if (d := examine(c.expected, o, exercise.tolerance))]
+    rows = [(c, o, d) for c, o in pairs if (d := examine(exercise, c, o))]
     return rows if len(rows) > 1 and not any(outcome.failure for _, outcome in pairs) else []
 
 
@@ -162,12 +194,10 @@ def _of_results(verdict: Verdict) -> Iterator[Pattern]:
     values, kinds = [outcome.value for _, outcome, _ in rows], {found.kind for *_, found in rows}
     if all(value is None for value in values):
         yield Pattern(N_("Wherever it fails, it ends without a result."))
-    if is_constant(verdict.outcomes):
+    if is_constant(verdict.outcomes) and verdict.exercise.form == "function":
         yield Pattern(N_("It gives the same value whatever its arguments."))
-    for n, name in enumerate(
-        verdict.exercise.parameters[: min(len(c.arguments) for c, *_ in rows)]
-    ):
-        if not any(compare(case.arguments[n], outcome.value) for case, outcome, _ in rows):
+    for n, name in enumerate(verdict.exercise.shared_parameters):
+        if not any(compare(case.arguments[n], got.value, exact=True) for case, got, _ in rows):
             yield Pattern(N_("Wherever it fails, it returns `{name}` as it is."), {"name": name})
     if kinds == {"type"}:
         yield Pattern(N_("Wherever it fails, it returns another kind of value than is asked for."))
@@ -195,9 +225,7 @@ def _of_errors(verdict: Verdict) -> Iterator[Pattern]:
     if len(wrong) == 1 and (part := wrong.pop()) is not None:
         yield Pattern(N_("Only part {part} of the result is wrong."), {"part": part + 1})
     if rows and all(outcome.changed for _, outcome, _ in rows):
-        name = verdict.exercise.parameters[
-            min(rows[0][1].changed[0], len(verdict.exercise.parameters) - 1)
-        ]
+        name = "`, `".join(changed_in(verdict.exercise, *rows[0][:2])[:1])
         yield Pattern(
             N_("Wherever it fails, it also changes an argument, such as `{name}`."), {"name": name}
         )
@@ -232,4 +260,4 @@ def is_constant(outcomes: list[Outcome]) -> bool:
     arrays = [found.ravel() for value in values if (found := as_numbers(value)) is not None]
     numbers = np.nan_to_num(np.concatenate([[], *arrays]), nan=np.inf)
     is_flat = len(arrays) == len(values) and len(set(numbers.tolist())) < 2
-    return is_flat or not any(compare(values[0], value) for value in values[1:])
+    return is_flat or not any(compare(values[0], value, exact=True) for value in values[1:])

@@ -9,14 +9,17 @@ import dataclasses
 import math
 import numbers
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from course_lib.kit.tables import Column, Table, from_pandas
+
 MAX_ITEMS = 4_000_000
-_MAX_DEPTH = 12
+_MAX_DEPTH = 60
 _LISTED_UP_TO = 200  # larger arrays are stored compressed
 
 
@@ -42,42 +45,64 @@ class Opaque:
 
 
 Json: TypeAlias = "None | bool | float | str | Sequence[Json] | Mapping[str, Json]"
-_Whole = None | bool | float | str | np.ndarray | Opaque | Stored
-Plain: TypeAlias = "_Whole | Sequence[Plain] | dict[Plain, Plain]"
+_Whole = None | bool | float | str | date | timedelta | np.ndarray | Table | Opaque | Stored
+Plain: TypeAlias = "_Whole | Sequence[Plain] | Set[Plain] | dict[Plain, Plain]"
+ADDED_TAGS = ("set", "frozenset", "table", "datetime", "date", "seconds")  # format 1 has none
 
 
-def encode(value: object, depth: int = 0) -> Json:
-    """`value` in a form that `json` can write."""
+def encode(value: object, within: tuple[int, ...] = ()) -> Json:
+    """`value` in a form that `json` can write. `within` are the ids of the values that hold it."""
     kind = type(value)
     if value is None or type(value) is bool or type(value) is float or type(value) is str:
         return value
-    if depth > _MAX_DEPTH:
+    if kind is int or (isinstance(value, numbers.Integral) and not isinstance(value, np.generic)):
+        whole = int(value)  # type: ignore[call-overload]
+        return whole if abs(whole) < 2**1000 else math.inf
+    if len(within) > _MAX_DEPTH or id(value) in within:
         return {"opaque": kind.__name__}
+    within = (*within, id(value))
     if isinstance(value, (np.ndarray, np.generic)):
-        return _encode_array(np.asarray(value), depth)
+        return _encode_array(np.asarray(value), within)
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, numbers.Integral):
-        whole = int(value)
-        return whole if abs(whole) < 2**1000 else math.inf
     if isinstance(value, (numbers.Real, Decimal)):
         return float(value)
-    if isinstance(value, (list, tuple, range)) and len(value) <= MAX_ITEMS:
-        items = [encode(item, depth + 1) for item in value]
+    if isinstance(value, (list, tuple, range, set, frozenset)) and len(value) <= MAX_ITEMS:
+        items = [encode(item, within) for item in value]
+        if isinstance(value, (set, frozenset)):  # their order changes from one process to another
+            return {"set" if isinstance(value, set) else "frozenset": sorted(items, key=repr)}
         return {"tuple": items} if isinstance(value, tuple) else items
     if isinstance(value, dict):
-        return {"dict": [encode([key, item], depth) for key, item in value.items()]}
+        return {"dict": [[encode(k, within), encode(item, within)] for k, item in value.items()]}
     if isinstance(value, Stored):
         fields = [f.name for f in dataclasses.fields(value) if is_written(value, f)]
         return {"record": kind.__name__, **{name: encode(getattr(value, name)) for name in fields}}
-    return {"opaque": value.kind if type(value) is Opaque else kind.__name__}
+    return _encode_rarer(from_pandas(value), value, within)
 
 
-def _encode_array(array: np.ndarray, depth: int) -> Json:
+def _encode_rarer(value: object, original: object, within: tuple[int, ...]) -> Json:
+    if isinstance(value, Table):
+        parts = ([[*vars(one).values()] for one in part] for part in (value.columns, value.index))
+        return {"table": encode([*parts, value.is_series], within)}
+    if value is not original:
+        return encode(value, within)
+    if isinstance(value, datetime):
+        moment = value.astimezone(timezone.utc) if value.tzinfo else value  # noqa: UP017
+        return {"datetime": moment.isoformat(timespec="microseconds")}
+    if isinstance(value, date):
+        return {"date": value.isoformat()}
+    if isinstance(value, timedelta):
+        return {"seconds": value.total_seconds()}
+    return {"opaque": value.kind if type(value) is Opaque else type(value).__name__}
+
+
+def _encode_array(array: np.ndarray, within: tuple[int, ...]) -> Json:
     if array.size > MAX_ITEMS:
         return {"opaque": "ndarray"}
+    if array.dtype.kind in "Mm":  # finer units would be listed as mere integers
+        array = array.astype(f"{array.dtype.kind}8[us]")
     if array.dtype.kind not in "biuf":
-        return encode(array.tolist(), depth + 1)
+        return encode(array.tolist(), within)
     if array.dtype.itemsize > 8:
         array = array.astype(float)
     if array.ndim == 0:
@@ -107,9 +132,28 @@ def decode(data: Json, classes: Sequence[type[Stored]] = ()) -> Plain:
             return {decode(key, classes): decode(item, classes) for key, item in pairs}
         case {"dtype": str(dtype), "shape": list(shape)}:
             return _decode_array(np.dtype(dtype), [int(side) for side in shape], data)
+        case {"set": [*items]}:
+            return {decode(item, classes) for item in items}
+        case {"frozenset": [*items]}:
+            return frozenset(decode(item, classes) for item in items)
+        case {"table": [list(columns), list(index), bool(is_series)]}:
+            return Table([*map(_decode_column, columns)], [*map(_decode_column, index)], is_series)
+        case {"datetime": str(text)}:
+            return datetime.fromisoformat(text)
+        case {"date": str(text)}:
+            return date.fromisoformat(text)
+        case {"seconds": float(seconds)}:
+            return timedelta(seconds=seconds)
         case {"opaque": what}:
             return Opaque(str(what)[:40])
     raise ValueError("not plain data")
+
+
+def _decode_column(data: Json) -> Column:
+    match decode(data):
+        case [name, list() | np.ndarray() as values, str(dtype), categories]:
+            return Column(name, values, dtype, categories)
+    raise ValueError("not a column")
 
 
 def _decode_array(dtype: np.dtype, shape: list[int], content: Mapping[str, Json]) -> np.ndarray:
@@ -137,9 +181,13 @@ def as_numbers(value: object) -> np.ndarray | None:
 
 
 def size_of(value: object) -> int:
-    """How many numbers a reader would have to look at."""
+    """How many numbers and words a reader would have to look at."""
     if isinstance(value, (list, tuple)):
         return sum(size_of(item) for item in value)
+    if isinstance(value, (dict, Set, Table)):
+        return sum(map(size_of, leaves_of(value)))
+    if isinstance(value, str):
+        return 1 + len(value) // 4
     return value.size if isinstance(value, np.ndarray) else 1
 
 
@@ -147,3 +195,23 @@ def is_numeric(value: object) -> bool:
     if isinstance(value, (list, tuple)):
         return all(map(is_numeric, value))
     return value is None or as_numbers(value) is not None
+
+
+def leaves_of(value: object) -> Iterator[object]:
+    """All that a plain value holds, keys and labels too. An array is one leaf."""
+    if isinstance(value, Table):
+        value = [[column.name, column.values] for column in (*value.columns, *value.index)]
+    if isinstance(value, (list, tuple, Set, dict)):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from leaves_of(item)
+    else:
+        yield value
+
+
+def rebuilt(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of a plain value's containers, with `change` made to all else in them."""
+    if isinstance(value, dict):
+        return {rebuilt(key, change): rebuilt(item, change) for key, item in value.items()}
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return type(value)([rebuilt(item, change) for item in value])
+    return change(value)

@@ -1,6 +1,7 @@
 """The one judge: from what an answer does on each case, to its state and share of the points."""
 
 import hashlib
+from collections.abc import Set
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -8,9 +9,11 @@ from itertools import takewhile
 
 from course_lib.kit.calls import Answers
 from course_lib.kit.cases import Call, Exercise, Mistake, Outcome
-from course_lib.kit.compare import Difference, examine, is_of_other_type, repeats, trace
+from course_lib.kit.compare import examine, repeats, trace, untidiness
+from course_lib.kit.differences import Difference
 from course_lib.kit.inspection import Look
-from course_lib.kit.values import Plain, as_numbers, size_of
+from course_lib.kit.tables import Table
+from course_lib.kit.values import Plain, as_numbers, encode, size_of
 
 KEPT_IF_UNTIDY = 0.75  # by an answer that changes its argument, or returns another type
 _STOPS_ALLOWED = 2  # hangs or crashes, after which the remaining cases fail unrun
@@ -26,9 +29,10 @@ class State(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)
     PRINTED = "printed"
     SIGNATURE = "signature"
     CHANGED = "changed"
-    TYPE = "type"  # the right values, as floats for integers or a tuple for a list
+    TYPE = "type"  # the right values in another form: see `untidiness`
     TOO_SLOW = "too-slow"
     LIBRARY = "library"
+    FORBIDDEN = "forbidden"
     MALFORMED = "malformed"  # a typed answer that cannot be read
 
 
@@ -58,6 +62,10 @@ class Verdict:
         return hashlib.sha256(repr((self.state.value, seen)).encode()).hexdigest()[:12]
 
     @property
+    def is_defined(self) -> bool:
+        return self.look.has_value if self.exercise.is_variable else self.look.callable
+
+    @property
     def is_hidden(self) -> bool:
         """Could there be an answer, under another name or behind the `raise` of the blank?"""
         raised = any("NotImplementedError" in outcome.errors for outcome in self.outcomes)
@@ -67,7 +75,9 @@ class Verdict:
 def _rounded(value: Plain) -> object:
     if (numbers := as_numbers(value)) is not None:
         return numbers.shape, [f"{number + 0.0:.6g}" for number in numbers.ravel()[:200].tolist()]
-    return [*map(_rounded, value)] if isinstance(value, (list, tuple)) else repr(value)[:1000]
+    if isinstance(value, (list, tuple)):
+        return [*map(_rounded, value)]
+    return repr(encode(value) if isinstance(value, (Set, Table)) else value)[:100_000]
 
 
 def _is_public(case: Call) -> bool:
@@ -87,27 +97,35 @@ def run_cases(answers: Answers, exercise: Exercise) -> list[Outcome]:
 
 
 def judge(exercise: Exercise, answers: Answers) -> Verdict:
-    look = answers.look(exercise.name)
-    if not look.callable:
-        return Verdict(exercise, State.NOT_ATTEMPTED, look)
-    if look.library and exercise.numpy_only:
+    look = answers.look(exercise.name, exercise.forbid, exercise.needs)
+    if not (blank := Verdict(exercise, State.NOT_ATTEMPTED, look)).is_defined:
+        return blank
+    if look.library and exercise.numpy_only and not exercise.is_variable:
         return Verdict(exercise, State.LIBRARY, look)
-    if not all(look.least <= len(case.arguments) <= look.most for case in exercise.cases):
+    if look.forbidden in exercise.forbid:
+        return Verdict(exercise, State.FORBIDDEN, look)
+    if not all(case.steps or _takes(look, case) for case in exercise.cases):
         return Verdict(exercise, State.SIGNATURE, look)
     return _weigh(exercise, run_cases(answers, exercise), look)
+
+
+def _takes(look: Look, case: Call) -> bool:
+    count = len(case.arguments) - len(case.keywords)
+    fits = look.least <= len(case.arguments) and count <= look.most
+    return fits and ("**" in look.keywords or all(name in look.keywords for name in case.keywords))
 
 
 def _weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
     """The verdict on these outcomes, one for each case."""
     rows = [
-        (case, outcome, examine(case.expected, outcome, exercise.tolerance))
+        (case, outcome, examine(exercise, case, outcome))
         for case, outcome in zip(exercise.cases, outcomes, strict=True)
     ]
     failed = [row for row in rows if row[2]]
     untidy = [row for row in rows if row[1].changed] or [
         (case, outcome, found)
         for case, outcome, found in rows
-        if not found and is_of_other_type(exercise, case.expected, outcome.value)
+        if not found and untidiness(exercise, case.expected, outcome.value)
     ]
     share = _share(exercise, [case for case, _, _ in failed]) * (KEPT_IF_UNTIDY if untidy else 1)
     verdict = Verdict(exercise, State.RIGHT, look, share, len(rows) - len(failed), outcomes)
@@ -127,9 +145,14 @@ def _weigh(exercise: Exercise, outcomes: list[Outcome], look: Look) -> Verdict:
     return verdict
 
 
+def changed_in(exercise: Exercise, case: Call, outcome: Outcome) -> list[str]:
+    """The names of the arguments that a call changed."""
+    return [n for at, n in enumerate(case.named(exercise.parameters)) if at in outcome.changed]
+
+
 def traces_of(exercise: Exercise, outcomes: list[Outcome]) -> list[Outcome]:
     pairs = zip(exercise.cases, outcomes, strict=True)
-    return [trace(case.expected, outcome, exercise.tolerance) for case, outcome in pairs]
+    return [trace(exercise, case, outcome) for case, outcome in pairs]
 
 
 def _share(exercise: Exercise, failed: list[Call]) -> float:

@@ -13,13 +13,14 @@ from course_lib.kit.cases import Quiz
 from course_lib.kit.i18n import N_
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry, Repaired
-from course_lib.notebook.statements import Statement, statements
+from course_lib.notebook.statements import DEFINITIONS, Statement, statements
 
 BUILTINS = frozenset(vars(builtins))
 UNSEEN = ("eval", "exec", "globals", "open", "get_ipython")  # they use what no name shows
 # `table.append(`, `table[i] = ` and `fill(table)`, where a statement begins.
 _CHANGES = re.compile(
-    r"(?m)(?:^|:)[ \t]*(?:(\w+)(?:\.\w+\(|[.\[].{0,200}[^=!<>]=(?!=))|(?!print)[\w.]+\((\w+)[,)])"
+    r"(?m)(?:^|:)[ \t]*(?:(\w+)(?:(?:\.\w+|\[[^\]\n]*\])*\.\w+\(|"
+    r"[.\[].{0,200}[^=!<>]=(?!=))|(?!print)[\w.]+\((\w+)[,)])"
 )
 EMPTY_FUNCTION = re.compile(
     r'def .*:(?:\s|#.*\n|"""[^"]*""")*(?:pass|\.\.\.|raise NotImplementedError(?:\(\))?)'
@@ -72,7 +73,7 @@ def effects(statement: Statement, among: list[Statement]) -> frozenset[str]:
     """What it touches, and what the functions that it calls do."""
     if statement.inert:
         return statement.sets
-    functions = [other for other in among if other.kind == "function"]
+    functions = [other for other in among if other.kind in DEFINITIONS]
     called = needs(statement.reads, functions)
     found = set(touched_by(statement))
     for function in (function for function in functions if function.sets & called):
@@ -111,7 +112,7 @@ def _function(name: str, entry: Entry, others: list[str]) -> str:
 
     def definitions(*sources: str) -> list[str]:
         found = (s for source in sources for s in statements(source))
-        return [s.source for s in found if s.kind == "function" and name in s.sets]
+        return [s.source for s in found if s.kind in DEFINITIONS and name in s.sets]
 
     own = definitions(entry.source)
     mentions = len(re.findall(rf"\b{name}\b|import \*", re.sub("#.*", "", entry.source)))
@@ -202,7 +203,7 @@ class Plan:
             parts = {part for name, at in wanted for part in self._giving(name, at, cell)}
             found |= parts
             wanted = {
-                (name, (cell, 0) if part.statement.kind == "function" else part[:2])
+                (name, (cell, 0) if part.statement.kind in DEFINITIONS else part[:2])
                 for part in parts
                 for name in part.statement.reads
             }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from course_lib.kit.i18n import _
 from course_lib.notebook.skeleton import Slot
-from course_lib.notebook.statements import names_set, statements
+from course_lib.notebook.statements import DEFINITIONS, names_set, statements
 
 SOLUTION, HIDDEN, SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 _MARKERS = [f"{edge} {kind}" for edge in ("BEGIN", "END") for kind in (SOLUTION, HIDDEN, SCHEME)]
@@ -63,12 +63,15 @@ def solved(source: str) -> str:
     return "\n".join(line for line in source.split("\n") if not _MARKER.fullmatch(line))
 
 
-def stub(slot: Slot) -> str:
-    """Only a function's stub raises, so that Run All reaches the end of a blank notebook."""
+def stub(slot: Slot, is_variable: bool = False) -> str:
+    """Only a function's stub raises, so that Run All reaches the end of a blank notebook.
+
+    The cell of a variable to compute gives away none of the solution's other names.
+    """
     parts = split_regions(slot.released)
     here = "# " + _("YOUR CODE HERE") if slot.is_code else _("YOUR ANSWER HERE")
     if not any(isinstance(part, Region) for part in parts):
-        return here
+        return f"{here}\n{slot.id} = None" if is_variable else here
     lines: list[str] = []
     for part in parts:
         if isinstance(part, str):
@@ -81,9 +84,12 @@ def stub(slot: Slot) -> str:
                 part.indent + here,
                 part.indent + ("raise NotImplementedError()" if nested else "pass"),
             ]
+        elif is_variable:
+            is_new = slot.id in names_set("\n".join(part.lines)) - names_set("\n".join(lines))
+            lines += [here, *[f"{slot.id} = None"] * is_new]
         else:
             code = "\n".join(part.lines)
-            typed = not slot.is_skipped and not slot.is_graded and not names_set(code, "function")
+            typed = not (slot.is_skipped or slot.is_graded or names_set(code, *DEFINITIONS))
             names = [
                 name for s in statements(code) if s.kind != "import" for name in sorted(s.sets)
             ]
@@ -96,7 +102,7 @@ def _inside_def(lines: list[str], indent: str) -> bool:
     for line in reversed(lines):
         margin = len(line) - len(line.lstrip())
         if line.strip() and margin < depth and not line.lstrip().startswith(("#", ")")):
-            if line.lstrip().startswith("def "):
+            if line.lstrip().startswith(("def ", "async def ")):
                 return True
             depth = margin
     return False

@@ -10,7 +10,7 @@ from pathlib import Path
 from course_lib.kit.cases import Frozen
 from course_lib.kit.values import Json
 from course_lib.notebook.cells import Cell, Notebook, Tags, text_of
-from course_lib.notebook.statements import names_set, statements
+from course_lib.notebook.statements import DEFINITIONS, names_set, statements
 
 SKIP_TAG = "skip-execution"
 KIT_TAG = "course-kit"  # on the cells that a release adds; unlike that one, nbclient runs them
@@ -85,12 +85,12 @@ class Slot:
 
     @cached_property
     def functions(self) -> set[str]:
-        """The functions that the student is to write here."""
-        return names_set(self.released, "function") if self.is_answer and self.is_code else set()
+        """The functions and classes that the student is to write here."""
+        return names_set(self.released, *DEFINITIONS) if self.is_answer and self.is_code else set()
 
     @cached_property
     def variables(self) -> set[str]:
-        """The typed answers that the student is to give here."""
+        """The typed answers and the variables that the student is to give here."""
         blanks = statements(self.released) if self.is_answer and self.is_code else ()
         return {name for s in blanks if s.source.endswith("= None") for name in s.sets}
 
@@ -105,7 +105,9 @@ class Slot:
         return begun if begun == names else begun | self.answered_in(source)
 
     def _beginning(self, name: str) -> str:
-        return rf"^ ?def +{name}\b" if name in self.functions else rf"^ ?{name} *[=≈](?!=)"
+        return (
+            rf"^ ?(?:def|class) +{name}\b" if name in self.functions else rf"^ ?{name} *[=≈](?!=)"
+        )
 
     def open_in(self, source: str) -> set[str]:
         """Those that `source` leaves out, or leaves as blank as a release gives them."""
@@ -129,7 +131,8 @@ class Slot:
         """Which of this cell's functions and variables does `source` set?"""
         if not any(name in source for name in self.functions | self.variables):
             return set()
-        return self.functions & names_set(source, "function") | self.variables & names_set(source)
+        defined = names_set(source, *DEFINITIONS)
+        return self.functions & defined | self.variables & names_set(source)
 
 
 def is_added(cell: Cell) -> bool:
@@ -150,6 +153,7 @@ class Skeleton:
     metadata: dict[str, Json]
     exercises: Frozen = field(default_factory=dict)
     files: dict[str, Path] = field(default_factory=dict)  # put beside the running notebook
+    noise: str = ""  # a pattern for what its plain tests may write to stderr at no cost
 
     @classmethod
     def of(cls, name: str, notebook: Notebook, masters: dict[str, str]) -> Skeleton:

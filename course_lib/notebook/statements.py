@@ -8,6 +8,7 @@ from functools import lru_cache
 from course_lib.kit.syntax import parse, without_magics
 
 LONGEST_CELL = 200_000
+DEFINITIONS = ("function", "class")
 _NEXT_STATEMENT = re.compile(r"^(?=[^\s#)\]}])(?!else\b|elif\b|except\b|finally\b)", re.MULTILINE)
 _REST = re.compile(r"return\b|[-+*/] ")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 import shutil
 import signal
 import socket
@@ -21,12 +22,14 @@ from typing import IO, Any, Literal, TypedDict, TypeVar
 from course_lib.folder import Course, CourseError
 from course_lib.kit.values import Json
 from course_lib.sandbox import confine
+from course_lib.sandbox.imports import Libraries
 from course_lib.sandbox.meter import TICK, Budget, Meter, Stop, Turn
 from course_lib.settings import MB, Limits
 
 T = TypeVar("T")
 CAN_FORK = sys.platform == "linux"
 NO_SHELL = "[shell commands are not run during grading]"
+WARNING = re.compile(r"(?m)^\[\w*Warning\] .*")  # as a cell's output shows one
 _PASSED_ON = (
     "HOME",
     "XDG_CACHE_HOME",
@@ -44,6 +47,8 @@ _SET = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then runs in this one process
+    "LOKY_MAX_CPU_COUNT": "1",
 }
 _START = (
     "import json, sys; sys.path.append(sys.argv.pop()); "
@@ -60,11 +65,19 @@ class Run(TypedDict):
     source: str
     guard: bool
     spare: list[str]
+    own: bool  # the student wrote it
 
 
 class Read(TypedDict):
-    do: Literal["look", "value"]
+    do: Literal["value"]
     name: str
+
+
+class Inspect(TypedDict):
+    do: Literal["look"]
+    name: str
+    forbid: list[str]
+    needs: list[str]
 
 
 class Invoke(TypedDict):
@@ -79,6 +92,7 @@ class Lend(TypedDict):
     do: Literal["lend"]
     code: str
     needs: list[str]
+    again: str
 
 
 class Seek(TypedDict):
@@ -88,7 +102,7 @@ class Seek(TypedDict):
     effort: float
 
 
-Request = Run | Read | Invoke | Lend | Seek  # A reply is mere `Json` until it has been checked.
+Request = Run | Read | Inspect | Invoke | Lend | Seek  # A reply is mere `Json` until it is checked.
 
 
 class Stopped(Exception):
@@ -177,17 +191,17 @@ class Launcher(AbstractContextManager["Launcher"]):
             "Earlier marks stay. Put that right, and run this again."
         )
 
-    def start(self, files: dict[str, Path], is_lean: bool = False) -> Process:
+    def start(self, files: dict[str, Path], libraries: Libraries = frozenset()) -> Process:
         """A new process, in a new scratch folder that holds copies of `files`.
 
-        It `is_lean` if its code needs nothing but numpy and the standard library.
+        These `libraries` are imported before it is forked.
         """
         scratch = tempfile.TemporaryDirectory(dir=self._workspace, ignore_cleanup_errors=True)
         for name, path in files.items():
             with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
                 Path(scratch.name, name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, Path(scratch.name, name))
-        process = self._fork(scratch, is_lean) if self._parent else self._spawn(scratch)
+        process = self._fork(scratch, libraries) if self._parent else self._spawn(scratch)
         self.running.add(process)
         try:
             process.has_memory = process.ask(None, Turn(_START_SECONDS, Budget(math.inf))) is True
@@ -197,10 +211,10 @@ class Launcher(AbstractContextManager["Launcher"]):
             raise self._failure("A process for students' code could not be started") from stop
         return process
 
-    def _fork(self, scratch: tempfile.TemporaryDirectory[str], is_lean: bool) -> Process:
+    def _fork(self, scratch: tempfile.TemporaryDirectory[str], libraries: Libraries) -> Process:
         (theirs_in, requests), (replies, theirs_out) = os.pipe(), os.pipe()
         pid = self._ask_parent(
-            {"scratch": scratch.name, "all": not is_lean}, [theirs_in, theirs_out]
+            {"scratch": scratch.name, "libraries": sorted(libraries)}, [theirs_in, theirs_out]
         )
         os.close(theirs_in)
         os.close(theirs_out)

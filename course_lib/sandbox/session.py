@@ -1,6 +1,6 @@
 """A student's notebook as it runs. After a crash or a hang, it goes on in a new process."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from course_lib.kit.mending.search import MOST_EDITS, Route
 from course_lib.kit.values import Json, Plain, decode, encode
 from course_lib.notebook.cells import Output
 from course_lib.notebook.sanitise import inert_outputs
+from course_lib.sandbox.imports import Libraries
 from course_lib.sandbox.meter import Budget, Stop, Turn
 from course_lib.sandbox.processes import Invoke, Launcher, Process, Request, Run, Seek, Stopped
 
@@ -33,7 +34,7 @@ class Session(AbstractContextManager["Session"]):
     files: dict[str, Path]
     budget: Budget
     history: list[Request] = field(default_factory=list)  # what a new process must run first
-    is_lean: bool = False  # see `Launcher.start`
+    libraries: Libraries = frozenset()
     stops: list[Stop] = field(default_factory=list)  # why each of its processes ended
     broken: Stop | None = None  # a cell that had run could not be run again after a stop
     has_memory: bool = True
@@ -44,16 +45,22 @@ class Session(AbstractContextManager["Session"]):
             self._process.close()
 
     def run(
-        self, source: str, guard: bool = False, spare: Iterable[str] = (), seconds: float = 0
+        self,
+        source: str,
+        guard: bool = False,
+        spare: Iterable[str] = (),
+        seconds: float = 0,
+        own: bool = False,
     ) -> list[Output]:
         """A cell's outputs. Raises Stopped, and then forgets the cell."""
-        request = Run(do="run", source=source, guard=guard, spare=[*spare])
+        request = Run(do="run", source=source, guard=guard, spare=[*spare], own=own)
         outputs = self._ask(request, seconds or self.launcher.limits.cell_seconds)
         self.history.append(request)
         return inert_outputs(outputs, self.launcher.limits)
 
-    def look(self, name: str) -> Look:
-        return _checked(Look(), self._ask_briefly({"do": "look", "name": name}))
+    def look(self, name: str, forbid: Sequence[str] = (), needs: Sequence[str] = ()) -> Look:
+        request: Request = {"do": "look", "name": name, "forbid": [*forbid], "needs": [*needs]}
+        return _checked(Look(), self._ask_briefly(request))
 
     def value(self, name: str) -> Plain:
         return _value(self._ask_briefly({"do": "value", "name": name}))
@@ -105,7 +112,7 @@ class Session(AbstractContextManager["Session"]):
             raise
 
     def _restart(self) -> None:
-        self._process = process = self.launcher.start(self.files, self.is_lean)
+        self._process = process = self.launcher.start(self.files, self.libraries)
         self.has_memory = process.has_memory
         for index, request in enumerate(self.history):
             try:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import base64
 import io
+import linecache
+import os
 import re
 import sys
+import traceback
+import warnings
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
 
@@ -15,6 +19,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from course_lib.kit.calls import own_lines
+from course_lib.kit.inspection import Names
 from course_lib.notebook.cells import Output
 from course_lib.sandbox.processes import NO_SHELL
 from course_lib.settings import MB, Limits
@@ -62,13 +67,17 @@ class Outputs:
 
 
 class _Stream(io.TextIOBase):
+    """It writes to the running cell, even if a logger has kept it from an earlier one."""
+
     encoding = "utf-8"
 
-    def __init__(self, outputs: Outputs, name: str) -> None:
-        self.outputs, self.stream = outputs, name
+    def __init__(self, shell: Shell, name: str) -> None:
+        self.shell, self.stream = shell, name
 
     def write(self, text: str) -> int:
-        self.outputs.write(self.stream, text)
+        """nbgrader fails a test that writes to stderr. What its student's code writes is noise."""
+        is_noise = self.stream == "stderr" and self.shell.is_in_students_code()
+        self.shell.outputs.write("stdout" if is_noise else self.stream, text)
         return len(text)
 
 
@@ -97,6 +106,7 @@ class Shell(InteractiveShell):
     limits: Limits
     outputs: Outputs
     programs_run: bool
+    students_cells: set[str]  # as their code names its file
 
     @classmethod
     def start(cls, limits: Limits, programs_run: bool) -> Shell:
@@ -104,16 +114,34 @@ class Shell(InteractiveShell):
         shell = cls.instance(config=config, displayhook_class=_Result, display_pub_class=_Display)
         shell.limits, shell.outputs, shell.programs_run = limits, Outputs(limits), programs_run
         shell.db = {}  # %cd and %store would write outside the scratch folder
+        shell.students_cells = set()
+        if not programs_run:
+            os.system = _refuse_command  # type: ignore[assignment]
         return shell
 
-    def run(self, source: str, outputs: Outputs | None = None) -> list[Output]:
+    def run(self, source: str, outputs: Outputs | None = None, own: bool = False) -> list[Output]:
+        """It is the student's `own`, or else the instructor's."""
         self.outputs = outputs = outputs or Outputs(self.limits)
-        with (
-            redirect_stdout(_Stream(outputs, "stdout")),
-            redirect_stderr(_Stream(outputs, "stderr")),
-        ):
-            self.run_cell(source)
+        known = set(linecache.cache)
+        warnings.showwarning = self._show_warning  # type: ignore[assignment]
+        with redirect_stdout(_Stream(self, "stdout")), redirect_stderr(_Stream(self, "stderr")):
+            result = self.run_cell(source)
+        self.students_cells |= linecache.cache.keys() - known if own else set()
+        # The code may have replaced `showtraceback`, or set a handler of its own.
+        error = result.error_before_exec or result.error_in_exec
+        if error is not None and not any("ename" in item for item in outputs.items):
+            outputs.items.append(_described(error, self.user_ns))
         return outputs.items
+
+    def is_in_students_code(self) -> bool:
+        frames = (frame for frame, _line in traceback.walk_stack(sys._getframe()))
+        ours = (frame.f_code for frame in frames if frame.f_globals is self.user_ns)
+        return any(code.co_filename in self.students_cells for code in ours)
+
+    def _show_warning(self, message: Warning | str, category: type[Warning], *_: object) -> None:
+        """As `WARNING` knows it, and not on stderr."""
+        name = category.__name__.removesuffix("Warning")
+        self.outputs.write("stdout", f"[{name}Warning] {' '.join(str(message).split())}\n")
 
     def transform_cell(self, raw_cell: str) -> str:
         """Looking for magics takes longer than running most cells, so not where none can be."""
@@ -139,14 +167,21 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *_: object, **__: object) -> None:
         """Name the error and its line. IPython's own report takes a tenth of a second."""
-        error = sys.exception()
-        lines = [line for line, _function in own_lines(error, self.user_ns)]
-        if isinstance(error, SyntaxError) and error.text:
-            lines.append(error.text.strip())
-        name, message = type(error).__name__, str(error)[:500]
-        report = [line[:500] for line in lines[-5:]] + [f"{name}: {message}"]
-        self.outputs.items.append(
-            {"output_type": "error", "ename": name, "evalue": message, "traceback": report}
-        )
+        self.outputs.items.append(_described(sys.exception(), self.user_ns))
 
     showsyntaxerror = showindentationerror = showtraceback
+
+
+def _described(error: BaseException | None, names: Names) -> Output:
+    lines = [line for line, _function in own_lines(error, names)]
+    if isinstance(error, SyntaxError) and error.text:
+        lines.append(error.text.strip())
+    name, message = type(error).__name__, str(error)[:500]
+    report = [line[:500] for line in lines[-5:]] + [f"{name}: {message}"]
+    return {"output_type": "error", "ename": name, "evalue": message, "traceback": report}
+
+
+def _refuse_command(command: str) -> int:
+    """The confinement would make `os.system` fail without a word."""
+    print(NO_SHELL)
+    return 127 << 8

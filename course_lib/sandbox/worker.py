@@ -24,7 +24,7 @@ from typing import IO
 import numpy as np
 
 from course_lib.kit.calls import Namespace
-from course_lib.kit.cases import IN_A_CASE, IN_A_FILE, Call, Exercise
+from course_lib.kit.cases import IN_A_CASE, IN_A_FILE, Call, Exercise, Order
 from course_lib.kit.chance import chance_set_aside, fix_chance
 from course_lib.kit.i18n import speaking
 from course_lib.kit.mending.mend import Here
@@ -33,7 +33,8 @@ from course_lib.kit.values import decode, encode
 from course_lib.kit.verdict import judge
 from course_lib.notebook.cells import Output
 from course_lib.sandbox import confine
-from course_lib.sandbox.processes import Invoke, Lend, Read, Run, Seek
+from course_lib.sandbox.imports import ANYTHING
+from course_lib.sandbox.processes import Inspect, Invoke, Lend, Read, Run, Seek
 from course_lib.sandbox.shell import Shell
 from course_lib.settings import MB, Limits
 
@@ -41,10 +42,15 @@ _WARM_UP = """
 import numpy.random, numpy.ma
 print(numpy.arange(4.0), numpy.eye(2, dtype=int))
 """
-_FOR_ANYTHING = """
-import numpy.testing, matplotlib.pyplot
-matplotlib.pyplot.plot([0, 1])
-"""
+_FIRST_USES = {
+    ANYTHING: "import numpy.testing, matplotlib.pyplot\nmatplotlib.pyplot.plot([0, 1])",
+    "pandas": """
+import io, pandas
+table = pandas.read_csv(io.StringIO("a,b\\nx,1\\n,2"))
+print(table.groupby("a").mean(), table.dropna().drop_duplicates()["a"].str.lower().value_counts())
+table
+""",
+}
 _REHEARSED = """
 import numpy as np
 def rehearsed(x):
@@ -60,7 +66,7 @@ class Worker:
     def __init__(self, limits: Limits, confined: bool, course: Path) -> None:
         self.limits, self.confined = limits, confined
         self._calls: ExitStack | None = None  # those since the last cell
-        self._has_all = False
+        self._loaded: set[str] = set()
         if confined:
             confine.obstacle()  # loads the two libraries
             self.readable = confine.readable_paths(course)
@@ -70,13 +76,15 @@ class Worker:
         self._rehearse()
         self.shell.reset(new_session=False)
 
-    def load_the_rest(self) -> None:
-        """Matplotlib doubles a process, and the time to fork it, so it waits until asked."""
-        if not self._has_all:
-            self._has_all = True
-            self.shell.enable_matplotlib()
-            self.shell.run(_FOR_ANYTHING)
+    def load(self, libraries: Iterable[str]) -> None:
+        """Each may double a process, and the time to fork it, so it waits until it is asked for."""
+        for name in sorted({*libraries} - self._loaded):
+            self._loaded.add(name)
+            if name == ANYTHING:
+                self.shell.enable_matplotlib()
+            self.shell.run(_FIRST_USES.get(name, f"import {name}"))
             self.shell.reset(new_session=False)
+            gc.freeze()
 
     def _rehearse(self) -> None:
         """What Python sets up at first use is then not set up again in each process."""
@@ -121,22 +129,22 @@ class Worker:
         if not self._calls:  # once for them all, as it takes longer than a call
             self._calls = ExitStack()
             self._calls.enter_context(chance_set_aside())
-        for given, manner in map(json.loads, request["cases"]):
-            arguments = [decode(argument, IN_A_CASE) for argument in given]
-            outcome = self._answers.run(request["name"], arguments, manner)
+        for sent in map(json.loads, request["cases"]):
+            order = Order(*decode(sent, IN_A_CASE))  # type: ignore[misc]
+            outcome = self._answers.run(request["name"], order)
             yield vars(outcome) | {"value": encode(outcome.value)}
             if outcome.failure == "slow":
                 return
 
-    def _reply(self, request: Run | Read | Lend | Seek) -> object:
+    def _reply(self, request: Run | Read | Inspect | Lend | Seek) -> object:
         answers = self._answers
         if request["do"] == "run":
             if self._calls:
                 self._calls.close()
                 self._calls = None
-            return self._run(request["source"], request["guard"], request["spare"])
+            return self._run(request["source"], request["guard"], request["spare"], request["own"])
         if request["do"] == "look":
-            return asdict(answers.look(request["name"]))
+            return asdict(answers.look(request["name"], request["forbid"], request["needs"]))
         if request["do"] == "seek":
             exercise = decode(request["exercise"], IN_A_FILE)
             assert isinstance(exercise, Exercise)
@@ -146,18 +154,18 @@ class Worker:
             except TooSlow:
                 return None
         if request["do"] == "lend":
-            answers.lend(request["code"], request["needs"])
+            answers.lend(request["code"], request["needs"], request["again"])
             return None
         return {"value": encode(answers.value(request["name"]))}
 
-    def _run(self, source: str, guard: bool, spare: list[str]) -> list[Output]:
+    def _run(self, source: str, guard: bool, spare: list[str], own: bool) -> list[Output]:
         """Run a cell, then undo what it did to the names to `spare`.
 
         With `guard`, also undo `np = 3`, `len = 5` and the like.
         """
         names = self.shell.user_ns
         before = dict(names)
-        outputs = self.shell.run(source)
+        outputs = self.shell.run(source, own=own)
         for name in spare:
             names.pop(name, None)
         names.update({name: before[name] for name in spare if name in before})
@@ -178,13 +186,11 @@ def fork_on_request(worker: Worker, control: socket.socket, workspace: str) -> N
     gc.freeze()
     try:
         while True:
-            message, pipes, _, _ = socket.recv_fds(control, 8192, 2)
+            message, pipes, _, _ = socket.recv_fds(control, 2**16, 2)
             if not message:
                 return
             request = json.loads(message)
-            if request.get("all"):
-                worker.load_the_rest()
-                gc.freeze()
+            worker.load(request.get("libraries", ()))
             if "end" in request:
                 children.remove(request["end"])
                 reply = _end(request["end"])
@@ -229,6 +235,6 @@ def main(
         else:
             with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
                 os.dup2(2, 1)
-                (worker := prepare()).load_the_rest()
+                (worker := prepare()).load([ANYTHING])
                 worker.serve(post, requests, replies)
     os._exit(0)

@@ -15,6 +15,8 @@ from course_lib.work.manifest import Manifest, first_fingerprints
 from course_lib.work.shelf import Shelf
 from course_lib.work.workbook import Workbook, is_copy, known_to
 
+NAME_VARIABLE = "COURSE_NOTEBOOK_NAME"  # as it was released, which its first cell tells
+
 
 @dataclass
 class Running:
@@ -38,7 +40,8 @@ class Running:
 
     @cached_property
     def name(self) -> str:
-        return f"release/{self.folder.name}/{self.folder.name}.ipynb"
+        file = Path(os.environ.get(NAME_VARIABLE, f"{self.folder.name}.ipynb")).name
+        return f"release/{self.folder.name}/{file}"
 
     @cached_property
     def release(self) -> Notebook | None:

@@ -9,12 +9,12 @@ from course_lib.files import content_of, files_in, write_whole
 from course_lib.kit.cards import Card
 from course_lib.kit.history import is_autograding
 from course_lib.kit.i18n import _
-from course_lib.kit.place import FOLDER_VARIABLE, assignment_folder, notebook_file
+from course_lib.kit.place import FOLDER_VARIABLE, OURS, assignment_folder, notebook_file
 from course_lib.kit.selfcheck import display, interruptible
-from course_lib.work.here import Running
+from course_lib.work.here import NAME_VARIABLE, Running
 from course_lib.work.journal import Journal
 from course_lib.work.last_check import last_card
-from course_lib.work.manifest import COMMON, STATE, Manifest
+from course_lib.work.manifest import STATE
 from course_lib.work.refilling import watch_recaps
 from course_lib.work.shelf import Shelf
 from course_lib.work.start_page import Term
@@ -25,6 +25,7 @@ _TERM_SECONDS = 60
 
 def open_notebook(name: str, kit: Path | None = None) -> bool:
     """Let this notebook find its files, in `kit` if they are not beside it. Does it have them?"""
+    os.environ[NAME_VARIABLE] = name
     folder = (kit / name).parent if kit else Path.cwd()
     if kit and (kit == Path.cwd() or _is_at_work(name, kit)):
         os.chdir(folder)  # some editors start in the folder that they were opened on
@@ -65,10 +66,11 @@ def _warn_of_kit() -> None:
 
 def _copy_data(name: str, kit: Path) -> None:
     """Code names them from the notebook's folder. A file of that name is set aside, not lost."""
-    folder, is_lesson = (kit / name).parent, name in Manifest.of(kit).parcels[COMMON].notebooks
-    for file, path in files_in(folder).items():
-        is_data = path.suffix != ".ipynb" if is_lesson else file.startswith("data/")
-        if is_data and (there := content_of(target := Path(file))) != path.read_bytes():
+    for file, path in files_in((kit / name).parent).items():
+        if (
+            not file.endswith(OURS)
+            and (there := content_of(target := Path(file))) != path.read_bytes()
+        ):
             if there is not None:
                 copies = (Path(f"{file}.bak{number or ''}") for number in count())
                 write_whole(next(c for c in copies if content_of(c) in (None, there)), there)

@@ -85,10 +85,14 @@ class Recaps:
         return next(passing, offers[0])
 
     def _offers(self, name: str, target: Workbook) -> Iterator[Offer]:
-        for book in (target, *(one for one in self.books if one.folder != target.folder)):
+        for book in (target, *(one for one in self.books if not _is_same_notebook(one, target))):
             for slot in book.skeleton.slots if book.has_work else ():
                 if name in slot.functions and _is_same(name, book, target):
                     yield Offer(name, book, slot.is_recap)
+
+
+def _is_same_notebook(one: Workbook, other: Workbook) -> bool:
+    return one.folder == other.folder and one.release == other.release
 
 
 def _digest(text: str) -> str:

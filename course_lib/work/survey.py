@@ -119,7 +119,7 @@ class _Survey:
         if hearing.has_no_fault:
             return Stage.UNTRIED if hearing.is_partial else Stage.DONE
         verdict = hearing.verdict
-        if not is_whole(entry.source) and not verdict.look.callable:
+        if not is_whole(entry.source) and not verdict.is_defined:
             return Stage.UNREADABLE
         is_blank = verdict.state is State.NOT_ATTEMPTED and name in slot.open_in(entry.source)
         is_hidden = is_blank and oversight_in(exercise, entry.source, slot.released)
@@ -130,7 +130,13 @@ class _Survey:
         used = needs([name], every)
         code = "\n".join(one.source for one in every if one.sets & used)
         modules = re.findall(r"(?m)^\s*(?:from|import) +(\w+)", code)
-        return any((self.book.folder / f"{module}.py").exists() for module in modules)
+        given = "\n".join(slot.released for slot in self.book.skeleton.slots)  # or the course's
+        own = (
+            module
+            for module in modules
+            if not re.search(rf"import {module}\b|from {module} |{module}\.py", given)
+        )
+        return any((self.book.folder / f"{module}.py").exists() for module in own)
 
     def _typed(self, cell: int) -> tuple[Stage, list[str]]:
         readings = self.plan.typed_cells[cell].readings(self.names)

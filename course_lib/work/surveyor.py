@@ -13,7 +13,7 @@ from pathlib import Path
 from course_lib.files import content_of, write_whole
 from course_lib.kit.cases import PUBLIC_FILE
 from course_lib.kit.i18n import language, speaking
-from course_lib.kit.place import FOLDER_VARIABLE
+from course_lib.kit.place import FOLDER_VARIABLE, working_in
 from course_lib.notebook.cells import text_of
 from course_lib.work.manifest import STATE, digest_of
 from course_lib.work.survey import Answer, Stage, survey
@@ -86,7 +86,7 @@ def serve() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         os.environ["MPLBACKEND"] = "agg"
         for key, (notebook, release, given, folder) in jobs.items():
-            os.chdir(folder)
             os.environ[FOLDER_VARIABLE] = folder
-            answers = survey(Workbook(notebook, release, set(given), Path(folder)))
+            with working_in(Path(folder)):
+                answers = survey(Workbook(notebook, release, set(given), Path(folder)))
             print(json.dumps({key: [*map(asdict, answers)]}), file=replies, flush=True)

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from course_lib.files import content_of
 from course_lib.kit.cases import PUBLIC_FILE
 from course_lib.kit.i18n import _
+from course_lib.kit.place import OURS
 from course_lib.work.changes import changes
 from course_lib.work.correcting import corrected
 from course_lib.work.desk import Desk
@@ -95,6 +96,6 @@ def _changed_files(notebook: str, was: Parcel, now: Parcel) -> list[str]:
     lines = []
     if f"{folder}/{PUBLIC_FILE}" in changed:
         lines.append(_("Its self-checks changed: run them again."))
-    if any(name.startswith(f"{folder}/data/") for name in changed):
+    if any(name.startswith(f"{folder}/") and not name.endswith(OURS) for name in changed):
         lines.append(_("Its data changed: run the experiments again."))
     return lines

@@ -188,7 +188,7 @@ def test_cases_keep_the_first_format_unless_they_use_what_it_lacks(course, launc
     write(course, DEFINITIONS.replace('out.")', 'out.", credit=0.25)'))
     proved = prove(course, "mine", launcher)
     assert plain.startswith('{"format":1') and "credit" not in plain + cases.dumps(proved.public)
-    assert cases.dumps(proved.hidden) == plain.replace('"format":1', '"format":2').replace(
+    assert cases.dumps(proved.hidden) == plain.replace('"format":1', '"format":3').replace(
         '}]}],"needs"', '}],"credit":0.25}],"needs"'
     )
 

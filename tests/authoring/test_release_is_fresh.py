@@ -11,8 +11,9 @@ from course_lib.edition.init import init_course
 from course_lib.files import files_in
 from course_lib.folder import Course
 from course_lib.kit import cases
-from course_lib.kit.compare import compare
-from course_lib.kit.replays import RECORDED_FILE, recorded_in
+from course_lib.kit.differences import compare
+from course_lib.kit.place import RECORDED_FILE
+from course_lib.kit.replays import recorded_in
 
 HERE = Course(CHECKOUT)
 
@@ -43,7 +44,7 @@ def test_the_assignment_passes_its_check_and_its_release_is_fresh(twin, name):
     if script.recaps:
         recorded = recorded_in(folder)
         assert (recorded.inputs, recorded.omissions) == (script.digest(proved.source), []), advice
-    assert nbformat.read(folder / f"{name}.ipynb", 4) == proved.released, advice
+    assert nbformat.read(folder / f"{name}.ipynb", 4) == proved.released[name], advice
     stored = fields(cases.load(folder / "checks.json"))
     assert compare(stored, fields(proved.public), 1e-11) is None, advice
 

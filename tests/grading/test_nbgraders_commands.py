@@ -124,7 +124,13 @@ def test_a_refused_or_interrupted_autograde_changes_nothing(course, simulator):
     before = contents(course)
     with course.lock():
         command = [program("nbgrader"), "autograde", "losses", "--force"]
-        with subprocess.Popen(command, cwd=course.root, stderr=subprocess.PIPE, text=True) as job:
+        with subprocess.Popen(
+            command,
+            cwd=course.root,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
+        ) as job:
             next(line for line in job.stderr if "Waiting" in line)
             job.send_signal(signal.SIGINT)
             assert "Stopped" in job.stderr.read() and job.wait() == 130

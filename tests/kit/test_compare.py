@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from course_lib.kit.cases import Between, OneOf
-from course_lib.kit.compare import compare
+from course_lib.kit.differences import compare
 from course_lib.kit.values import Opaque, decode, encode, plain
 
 

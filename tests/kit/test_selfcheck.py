@@ -136,8 +136,8 @@ RELEASED = (CHECKOUT / "release/losses/checks.json").read_text("utf-8")
 @pytest.mark.parametrize(
     ("text", "states"),
     [
-        (RELEASED.replace('"format":1', '"format":3'), ["old-kit", "old-kit"]),
-        ('{"format": 3}', ["old-kit", "old-kit"]),
+        (RELEASED.replace('"format":1', '"format":4'), ["old-kit", "old-kit"]),
+        ('{"format": 4}', ["old-kit", "old-kit"]),
         *((text, ["unknown", "unknown", "waiting"]) for text in (
             "", "{}", "[]", "null", "[" * 10**5, RELEASED[:999], '{"format": "1"}',
             '{"format": 1, "exercises": [3]}',

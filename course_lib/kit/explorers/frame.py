@@ -44,11 +44,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-from course_lib.kit.calls import attempt, fresh
+from course_lib.kit.calls import attempt
 from course_lib.kit.cases import Outcome
 from course_lib.kit.held import names_around, objection_to
 from course_lib.kit.i18n import _
 from course_lib.kit.inspection import Function
+from course_lib.kit.performing import fresh
 
 W = TypeVar("W", bound=widgets.Widget)
 

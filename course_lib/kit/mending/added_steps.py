@@ -38,6 +38,8 @@ def around(node: ast.expr, parent: ast.AST, own: str, atom: str, scope: Scope) -
             yield "index", 3 if scope.arrays or index == "-1" else 2, f"{atom}[{index}]"
     if isinstance(node, ast.Name) and not is_owner:
         yield from (("index", 3, f"{v}[{own}]") for v in scope.parameters if v != own)
+    if scope.texts and isinstance(node, ast.Name | ast.Subscript | ast.Call):
+        yield from (("missing", 2, f"{atom}.{step}()") for step in ("lower", "upper", "strip"))
     if is_whole or isinstance(node, ast.Name):
         yield "order", rank - isinstance(parent, ast.Return), f"{atom}[::-1]"
         yield from (("bounds", 3, f"{atom}[{part}]") for part in ("1:", ":-1"))
@@ -69,6 +71,9 @@ def _turns(node: ast.expr, own: str, atom: str, scope: Scope) -> Iterator[Change
     yield from (("bounds", 2, f"{atom}[{part}]") for part in (":", "1:", ":-1", "::-1"))
     if isinstance(node, ast.Tuple):
         yield "bounds", 1, f"zip{own}"
+    if scope.texts:
+        for step in ("split", "lower", "items", "values"):
+            yield "missing", 2, f"{atom}.{step}()"
     if scope.arrays:
         yield from (("bounds", 2, f"{atom}.{view}") for view in ("T", "ravel()"))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+EDITED = "<edit>"  # the module of an edited program's classes
 NESTING = 6  # lists within lists
 _MOST = 100_000  # items of a range or of a repeated sequence
 _MOST_BITS = 10_000
@@ -21,6 +22,11 @@ def room_after(values: Iterable[Any], room: int, depth: int = NESTING) -> int:
         kind = type(value)
         if kind is list or kind is tuple:
             room = room_after(value, room - len(value), depth - 1) if depth else -1
+        elif kind is dict or kind is set:
+            inside = value.values() if kind is dict else ()
+            room = room_after(inside, room - len(value), depth - 1) if depth else -1
+        elif kind.__module__ == EDITED and depth == NESTING:  # objects may hold one another
+            room = room_after(vars(value).values(), room, depth - 1)
         elif kind is str or kind is np.ndarray:
             room -= len(value) if kind is str else value.size
         if room < 0:

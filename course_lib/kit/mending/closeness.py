@@ -1,15 +1,20 @@
 """How near a value is to the expected one, from 0 to 1. It steers the search, and gives no mark."""
 
+import json
 import math
+from collections.abc import Set
 
 import numpy as np
 
-from course_lib.kit.cases import Accuracy, Between, OneOf, Outcome, Uniform
-from course_lib.kit.compare import examine
+from course_lib.kit.cases import Call, Exercise, Outcome
+from course_lib.kit.compare import examine, is_exact
+from course_lib.kit.differences import compare
 from course_lib.kit.mending.bounds import NESTING, Overrun
-from course_lib.kit.values import Plain, as_numbers, plain
+from course_lib.kit.tables import Table
+from course_lib.kit.values import Plain, Stored, as_numbers, encode, plain
 
 NOTHING, SOMETHING, ALIKE, RELATED = 0.15, 0.25, 0.4, 0.8
+_OF_FORM = ("type", "shape", "labels", "column", "rows")
 _SMALL_RATIOS = {
     round(sign * a / b, 6)
     for sign in (1, -1)
@@ -23,33 +28,54 @@ def fingerprint(value: object, depth: int = 0) -> object:
     kind = type(value)
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype.kind, value.dtype.hasobject or hash(value.tobytes())
-    if isinstance(value, (list, tuple)):
-        if depth > NESTING:
-            raise Overrun
-        return kind, *[fingerprint(part, depth + 1) for part in value]
     if isinstance(value, (int, str, float, np.generic)):
         return (kind, value) if value == value else "nan"
-    return repr(value) if kind is dict else kind
+    if isinstance(value, (list, tuple, dict, Set)):
+        if depth > NESTING:
+            raise Overrun
+        items = value.items() if isinstance(value, dict) else value
+        parts = [fingerprint(part, depth + 1) for part in items]
+        return kind, (*parts,) if isinstance(value, (list, tuple)) else frozenset(parts)
+    return kind if value is None else json.dumps(encode(value))
 
 
-def closeness(expected: Plain, value: object, tolerance: float) -> float:
+def closeness(exercise: Exercise, case: Call, value: object) -> float:
+    expected, exact = case.expected, is_exact(exercise, case)
+    is_whole = isinstance(expected, (Stored, Table))
+    near = 1.0 if is_whole else _of_any(expected, value, exercise.tolerance)
+    if near < 1 or not (is_whole or exact):
+        return near
+    if not (found := examine(exercise, case, Outcome(plain(value), seeded=True))):
+        return 1.0
+    return NOTHING if value is None else SOMETHING if found.kind in _OF_FORM else ALIKE
+
+
+def _of_any(expected: Plain, value: object, tolerance: float) -> float:
     if value is None:
         return 1.0 if expected is None else NOTHING
-    if isinstance(expected, (Accuracy, Between, OneOf, Uniform, dict)):
-        found = examine(expected, Outcome(plain(value), seeded=True), tolerance)
-        return 1.0 if not found else SOMETHING if found.kind in ("type", "shape") else ALIKE
-    if isinstance(expected, tuple) or (isinstance(expected, list) and _is_mixed(expected)):
-        return _of_parts(expected, value, tolerance)
-    if isinstance(expected, str):
-        if not isinstance(value, str):
-            return SOMETHING
-        if examine(expected, Outcome(value), tolerance):
-            return _of_items(list(expected), list(value))
-        return 1.0
     if isinstance(expected, (int, float)) and isinstance(value, (int, float, np.number, np.bool_)):
         return _of_numbers(float(expected), float(value), tolerance)
-    wanted, got = as_numbers(expected), as_numbers(value)
-    return SOMETHING if wanted is None or got is None else _of_arrays(wanted, got, tolerance)
+    if isinstance(expected, tuple) or (isinstance(expected, list) and _is_mixed(expected)):
+        return _of_parts(expected, value, tolerance)
+    if (wanted := as_numbers(expected)) is not None:
+        got = as_numbers(value)
+        return SOMETHING if got is None else _of_arrays(wanted, got, tolerance)
+    if not compare(expected, plain(value), tolerance):
+        return 1.0
+    if isinstance(expected, str) and isinstance(value, str):
+        return _of_items([*expected], [*value])
+    if isinstance(expected, dict) and isinstance(value, dict):
+        right = sum(
+            k in value and _of_any(v, value[k], tolerance) == 1 for k, v in expected.items()
+        )
+        return 0.3 + 0.2 * _shared(expected.keys(), value.keys()) + 0.3 * right / (len(value) + 1)
+    if isinstance(expected, Set) and isinstance(value, Set):
+        return 0.3 + 0.4 * _shared(expected, value)
+    return _of_parts(expected, value, tolerance) if isinstance(expected, list) else SOMETHING
+
+
+def _shared(wanted: Set[object], got: Set[object]) -> float:
+    return len(wanted & got) / max(len(wanted | got), 1)
 
 
 def _is_mixed(items: list[Plain]) -> bool:
@@ -63,7 +89,7 @@ def _of_parts(expected: list[Plain] | tuple[Plain, ...], value: object, toleranc
     as_items = _of_items([*map(fingerprint, expected)], [*map(fingerprint, parts)])
     if len(parts) != len(expected) or as_items == 1:
         return as_items
-    each = [closeness(a, b, tolerance) for a, b in zip(expected, parts, strict=True)]
+    each = [_of_any(a, b, tolerance) for a, b in zip(expected, parts, strict=True)]
     if min(each) == 1 or isinstance(expected, tuple):
         return max(as_items, sum(each) / len(each))
     return as_items
@@ -74,7 +100,7 @@ def _of_items(wanted: list[object], got: list[object]) -> float:
     if wanted == got or wanted == got[::-1]:
         return 1.0 if wanted == got else RELATED
     longest = max(len(wanted), len(got))
-    shared = len(set(wanted) & set(got)) / max(len(set(wanted) | set(got)), 1)
+    shared = _shared(set(wanted), set(got))
     in_place = sum(a == b for a, b in zip(wanted, got, strict=False)) / longest
     return 0.3 + 0.1 * min(len(wanted), len(got)) / longest + 0.2 * shared + 0.2 * in_place
 

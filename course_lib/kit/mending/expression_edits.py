@@ -109,7 +109,9 @@ class _Editor:
 
     def _name(self, node: ast.Name, parent: ast.AST) -> Iterator[Change]:
         unknown = node.id not in self.scope.variables
-        yield from (("name", 1 if unknown else 2, v) for v in self.scope.variables if v != node.id)
+        for other in self.scope.variables if node.id != "self" else ():
+            if other != node.id:
+                yield "name", 1 if unknown or other == f"self.{node.id}" else 2, other
         if isinstance(node.ctx, ast.Load):
             for constant in ("True", "False", "0", "1") if unknown else ("0", "1"):
                 yield "name", 2 if unknown else 3, constant
@@ -258,6 +260,10 @@ class _Editor:
         owner = self.atom(node.value)
         yield "brackets", 1, f"{self.text(node)}()"
         yield "extra", 1, owner
+        if owner == "self":
+            yield from (("name", 1 + ("." not in name), name) for name in self.scope.variables)
+        if self.scope.tables and node.attr in ("loc", "iloc"):
+            yield "index", 1, f"{owner}.{'iloc' if node.attr == 'loc' else 'loc'}"
         if node.attr in ("size", "shape"):
             yield from (("function", 1, f"len({owner})"), ("function", 1, f"{owner}.size"))
 

@@ -13,25 +13,28 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from course_lib.kit.inspection import Function, Names
-from course_lib.kit.mending.bounds import TOOLS, Checked, Overrun, room_after
+from course_lib.kit.mending.bounds import EDITED, TOOLS, Checked, Overrun, room_after
 from course_lib.kit.mending.program import Program, ends_of, keyword_of, text_of, tree_of
 from course_lib.kit.syntax import names_in
 
 _DEEPEST = 60  # calls within calls
 _BREAK, _CONTINUE = ["break"], ["continue"]
-_KEYWORDS = "def if elif else while for with try except finally return break continue".split()
+_KEYWORDS = "class def if elif else while for with try except finally return break continue".split()
 
 
 class Step(NamedTuple):
     word: str  # the line's keyword, or ""
     code: Any
-    target: Any = None  # what a `for` or a `def` sets: a name, or code that sets several
+    target: Any = None  # what a `for` or a definition sets: a name, or code that sets several
 
 
 @lru_cache(maxsize=50_000)
 def _step(text: str, arrays: bool) -> Step:
     def compiled(text: str, mode: str) -> CodeType:
-        if arrays or "*" not in text:  # numpy's products do not grow
+        may_grow = "*" in text and not arrays  # numpy's products do not
+        # Python 3.11 corrupts its memory on a `str.strip()` that has run often; not in this form.
+        text = re.sub(r"(\.\w+)\(\)", r"\1(*())", text)
+        if not may_grow:
             return compile(text, "<edit>", mode, dont_inherit=True)
         tree = ast.fix_missing_locations(Checked().visit(ast.parse(text, mode=mode)))
         return compile(tree, "<edit>", mode, dont_inherit=True)
@@ -42,6 +45,9 @@ def _step(text: str, arrays: bool) -> Step:
         return Step("", compiled(text, "exec"))
     if word == "def":
         return Step(word, compiled(f"{text} return locals()", "exec"), rest.partition("(")[0])
+    if word == "class":
+        name, _, bases = rest.partition("(")
+        return Step(word, compiled(f"[{bases.removesuffix(')')}]", "eval"), name)
     if word == "for":
         target, _, items = rest.partition(" in ")
         setter = target if target.isidentifier() else compiled(f"{target} = _item", "exec")
@@ -89,6 +95,7 @@ class Interpreter:
         self.left, self.ran, self._depth, names = steps, [], 0, dict(self.names)
         self._look_at = steps - self._between_looks
         self._block(0, len(self._steps), names)
+        self.globals = names
         return names[name]
 
     def _block(self, index: int, end: int, names: Names) -> list[Any] | None:
@@ -119,6 +126,8 @@ class Interpreter:
                 note(index)
                 exec(code, names)
                 names[target] = self._defined(index, names[target], names)
+            elif word == "class":
+                names[target] = self._class(index, names)
             elif word == "finally" or (word == "else" and otherwise):
                 leaving = self._block(index + 1, after, names)
             elif word == "with":
@@ -173,6 +182,20 @@ class Interpreter:
                     names[target] = error
                     return False, self._block(index + 1, self._ends[index], names)
             raise
+
+    def _class(self, index: int, names: Names) -> type:
+        (_, bases, name), end, members = self._steps[index], self._ends[index], Names()
+        index += 1
+        while index < end:
+            word, code, target = self._steps[index]
+            if word not in ("", "def"):
+                raise SyntaxError("only methods and values are followed in a class")
+            self.ran.append(index)
+            exec(code, names, members)
+            if word:
+                members[target] = self._defined(index, members[target], names)
+            index = self._ends[index]
+        return type(name, (*eval(bases, names),), members | {"__module__": EDITED})
 
     def _defined(self, index: int, bind: Function, outer: Names) -> Function:
         def function(*arguments: object, **keywords: object) -> object:

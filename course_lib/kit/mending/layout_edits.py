@@ -63,10 +63,11 @@ def _additions(program: Program, index: int, scope: Scope) -> Iterator[Edit]:
     unknown = [
         name
         for name in read
-        if name not in (*scope.variables, "np", "math") and not re.search(rf"\b{name}\(", text)
+        if name not in (*scope.variables, "np", "math", "self")
+        and not re.search(rf"\b{name}\(", text)
     ]
     for name in (*unknown, *scope.variables[len(scope.parameters) :]):
-        for value in ("0", "[]"):
+        for value in ("0", "[]", *("{}", "''") * scope.texts):
             yield added("start", 2, index + 1, f"{name} = {value}")
 
     def throughout(sort: str, rank: int, others: dict[str, str]) -> Edit:

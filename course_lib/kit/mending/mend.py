@@ -1,13 +1,16 @@
 """A mend: found in the student's process, and rebuilt outside it from a few numbers."""
 
-from contextlib import ExitStack
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import islice
 
 import numpy as np
 
-from course_lib.kit.calls import Namespace, silence
+from course_lib.kit.calls import Namespace
 from course_lib.kit.cases import Exercise, Seed
 from course_lib.kit.chance import chance_set_aside
 from course_lib.kit.effects import CHANCE, OUTSIDE, effects_of
@@ -18,11 +21,18 @@ from course_lib.kit.mending.rewriting import carried, rewritten
 from course_lib.kit.mending.scope import Setting
 from course_lib.kit.mending.search import Route, Search
 from course_lib.kit.mending.trials import Trials
+from course_lib.kit.silence import silence
+from course_lib.kit.tables import Table
 from course_lib.kit.timing import TooSlow
+from course_lib.kit.values import leaves_of
 from course_lib.kit.verdict import State, Verdict, judge
 
 SEARCH_SECONDS = 15.0  # of processor time; some ten times what the counted work takes
 _DOUBTED = 5  # programs that may pass in the interpreter, and not in Python
+_PANDAS_OUTSIDE = re.compile(
+    r"\.(?:read_\w+|plot|hist|boxplot|set_option|options"
+    r"|to_(?!list|numpy|dict|frame|series|datetime|numeric|timedelta|period|records)\w+)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,18 @@ class Mend:
 
 
 def written_for(exercise: Exercise, source: str) -> Written | None:
+    if exercise.is_variable:
+        return None
     return written_in(source, exercise.name, tuple(exercise.needs))
 
 
-def _setting(exercise: Exercise, program: Program) -> Setting:
-    given = (argument for case in exercise.cases for argument in case.arguments)
-    arrays = "np." in text_of(program) or any(isinstance(one, (np.ndarray, Seed)) for one in given)
-    return Setting(tuple(exercise.needs), arrays, type(exercise.cases[0].expected) is bool)
+def setting_of(exercise: Exercise, program: Program) -> Setting:
+    code, given = text_of(program), [one for case in exercise.cases for one in case.arguments]
+    tables = "pd." in code or any(isinstance(one, Table) for one in given)
+    arrays = tables or "np." in code or any(isinstance(one, (np.ndarray, Seed)) for one in given)
+    texts = not arrays and any(isinstance(leaf, str) for leaf in leaves_of(given))
+    truths = type(exercise.cases[0].expected) is bool
+    return Setting(tuple(exercise.needs), arrays, truths, texts, tables)
 
 
 @dataclass
@@ -70,32 +85,42 @@ class Here:
         """The edits that make it pass; none if it has outside effects. Raises TooSlow."""
         if not (written := written_for(exercise, source)):
             return []
-        program, names = written.program, self.answers.names
-        with silence(), np.errstate(all="ignore"), ExitStack() as stack:
-            if OUTSIDE in (effects := _effects(program, names)):
-                return []
-            if CHANCE in effects:
-                stack.enter_context(chance_set_aside())
-            setting = _setting(exercise, program)
-            trials = Trials(exercise, program, names, setting.arrays, self.seconds)
-            stack.enter_context(trials.running())
-            passing = Search(trials, program, setting).passing(self.pace, effort)
-            for found in islice(passing, _DOUBTED):
+        with self.trying(exercise, written.program) as trials:
+            search = trials and Search(trials, written.program, trials.setting)
+            for found in islice(search.passing(self.pace, effort), _DOUBTED) if search else ():
                 if self.confirms(exercise, found.program):
                     return found.route
         return []
 
+    @contextmanager
+    def trying(self, exercise: Exercise, program: Program) -> Iterator[Trials | None]:
+        """Where edits of this program can be run; None if it has outside effects."""
+        names, setting = self.answers.names, setting_of(exercise, program)
+        if OUTSIDE in (effects := _effects(program, names)):
+            yield None
+            return
+        chance = chance_set_aside() if CHANCE in effects else nullcontext()
+        with silence(), np.errstate(all="ignore"), chance:
+            trials = Trials(exercise, program, names, setting, self.seconds)
+            with trials.running():
+                yield trials
+
 
 def _effects(program: Program, names: Names) -> set[str]:
+    """Those of a class that it defines are in its text, and so are those of pandas."""
+    if _PANDAS_OUTSIDE.search(code := text_of(program)):
+        return {OUTSIDE}
+    own, pandas = re.findall(r"(?m)^class (\w+)", code), sys.modules.get("pandas", np)
+    others = {name: np if one is pandas else one for name, one in names.items() if name not in own}
     try:
-        return effects_of(compile(text_of(program), "<edit>", "exec", dont_inherit=True), names)
+        return effects_of(compile(code, "<edit>", "exec", dont_inherit=True), others)
     except SyntaxError:  # such as a `break` outside any loop
         return {OUTSIDE}
 
 
 def followed(exercise: Exercise, written: Written, route: Route) -> Mend | None:
     """None unless these are edits of this program: the route may come from anyone."""
-    program, setting, sorts = written.program, _setting(exercise, written.program), []
+    program, setting, sorts = written.program, setting_of(exercise, written.program), []
     steps = []
     for index, rank, number in route:
         edits = edits_at(program, index, rank, setting) if 0 <= index < len(program) else []

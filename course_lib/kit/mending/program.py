@@ -15,8 +15,9 @@ from course_lib.kit.syntax import as_python, names_in, parse, parse_cell
 
 NEW = -1
 LONGEST = 120  # lines; a longer answer is not searched
-_BEYOND_US = (ast.ClassDef, ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom, ast.Match)
-_WITH_A_BODY = (ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try, ast.ExceptHandler)
+_BEYOND_US = (ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom, ast.Match)
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+_WITH_A_BODY = (*_DEFINITIONS, ast.If, ast.For, ast.While, ast.With, ast.Try, ast.ExceptHandler)
 
 
 class Line(NamedTuple):
@@ -41,7 +42,7 @@ class Written:
 
 @lru_cache(maxsize=256)
 def written_in(source: str, name: str, others: tuple[str, ...] = ()) -> Written | None:
-    """The function `name` and what it uses of its cell but `others`, if we can follow that."""
+    """The answer `name` and what it uses of its cell but `others`, if we can follow that."""
     source = re.sub(r"\r\n?", "\n", source)
     if len(source) > 200 * LONGEST or not (tree := parse_cell(source := as_python(source))):
         return None
@@ -62,11 +63,11 @@ def written_in(source: str, name: str, others: tuple[str, ...] = ()) -> Written 
 
 
 def _definitions(tree: ast.Module, name: str, others: tuple[str, ...]) -> list[ast.stmt]:
-    """Functions and plain values. What is computed or decorated is used as it stands."""
+    """Functions, classes and plain values. What is computed or decorated is used as it stands."""
     last: dict[str, ast.stmt | None] = {}
     for node in tree.body:
         match node:
-            case ast.FunctionDef(name=defined):
+            case ast.FunctionDef(name=defined) | ast.ClassDef(name=defined):
                 last[defined] = None if node.decorator_list else node
             case ast.Assign(targets=[ast.Name(defined)], value=value):
                 calls = any(isinstance(part, ast.Call) for part in ast.walk(value))
@@ -100,7 +101,7 @@ def _lines(
         last += 1
     is_elif = isinstance(node, ast.If) and cell[node.lineno - 1].lstrip().startswith("elif")
     yield depth, "el" * is_elif + head, (node.lineno, last)
-    has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
+    has_docstring = isinstance(node, _DEFINITIONS) and ast.get_docstring(node) is not None
     for part in node.body[has_docstring:]:
         yield from _lines(part, depth + 1, cell)
     for part in getattr(node, "handlers", ()):
@@ -131,6 +132,10 @@ def text_of(program: Program) -> str:
 def keyword_of(text: str) -> str:
     """The first word of a line."""
     return text.partition(" ")[0].partition("(")[0].rstrip(":")
+
+
+def is_definition(line: Line) -> bool:
+    return keyword_of(line.text) in ("def", "class")
 
 
 def is_head(line: Line) -> bool:

@@ -1,10 +1,11 @@
 """The words that an edit may use, which are the student's own."""
 
 import ast
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from course_lib.kit.mending.program import Program, ends_of, tree_of
+from course_lib.kit.mending.program import Program, ends_of, text_of, tree_of
 from course_lib.kit.syntax import names_in
 
 Change = tuple[str, int, str]  # the sort, the rank, and the new text
@@ -16,6 +17,8 @@ class Setting(NamedTuple):
     needs: tuple[str, ...]
     arrays: bool
     truths: bool = False  # its results are True or False
+    texts: bool = False  # it is given some
+    tables: bool = False
 
 
 class Scope(NamedTuple):
@@ -28,21 +31,31 @@ class Scope(NamedTuple):
     functions: tuple[str, ...]  # those of the cell, and of the exercises that it builds on
     arrays: bool  # the function is given numpy arrays, or uses numpy
     truths: bool
+    texts: bool = False
+    tables: bool = False
 
     @property
     def usual(self) -> tuple[str, ...]:
         """The results of a special case."""
-        return ("False", "True") if self.truths else ("0", "1", "[]", "''", "()", "False", "True")
+        plain = ("0", "1", "[]", "''", "()", "False", "True", *("{}", "None") * self.texts)
+        return ("False", "True") if self.truths else plain
 
 
 @lru_cache(maxsize=64)
 def scopes_of(program: Program, setting: Setting) -> list[Scope]:
-    """For each line, that of its definition."""
+    """For each line, that of its function. A method's variables take in the class's `self.x`."""
     scopes: list[Scope] = []
-    own = [line.text[4:].partition("(")[0] for line in program if line.text.startswith("def ")]
+    heads = (line.text for line in program if line.text.startswith("def "))
+    own = [head[4:].partition("(")[0] for head in heads if "(self" not in head]
+    members = dict.fromkeys(re.findall(r"\bself\.\w+\b(?!\()", text_of(program)))
     while (start := len(scopes)) < len(program):
-        texts = [line.text for line in program[start : ends_of(program)[start]]]
-        scopes += [_scope(texts, (*own, *setting.needs), setting)] * len(texts)
+        end = start + 1 if program[start].text.startswith("class ") else ends_of(program)[start]
+        texts = [line.text for line in program[start:end]]
+        scope = _scope(texts, (*own, *setting.needs), setting)
+        if scope.parameters[:1] == ("self",):
+            variables = (*scope.variables[1:], *[*members][:8])
+            scope = scope._replace(parameters=scope.parameters[1:], variables=variables)
+        scopes += [scope] * len(texts)
     return scopes
 
 

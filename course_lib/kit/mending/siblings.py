@@ -31,8 +31,11 @@ _FAMILIES = [
     "list tuple", "int float", "len sum", "range enumerate", "random standard_normal",
     "uniform normal integers", "lower upper", "keys values items", "count_nonzero sum",
     "array_equal allclose", "ValueError Exception TypeError AssertionError", "strip rstrip lstrip",
+    "startswith endswith", "split splitlines", "isalpha isalnum isdigit", "isupper islower",
+    "title capitalize", "find rfind", "add update", "union intersection difference", "get pop",
+    "idxmax idxmin", "head tail", "nlargest nsmallest", "isna notna", "size count nunique",
 ]  # fmt: skip
-_MODULES = ("np", "numpy", "math")
+_MODULES = ("np", "numpy", "math", "pd")
 PYTHONS = set(
     "sum max min abs any all round sorted reversed list tuple int float len range enumerate "
     "ValueError Exception TypeError AssertionError".split()
@@ -64,5 +67,7 @@ def options_of(function: str, arrays: bool) -> Iterator[Change]:
         yield from (("comparison", 2, f"key=lambda item: item[{n}]") for n in (0, 1))
     if function in _REDUCTIONS and arrays:
         yield from (("axis", 1, "axis=0"), ("axis", 1, "axis=1"), ("axis", 2, "keepdims=True"))
+    if function in ("sort_values", "sort_index"):
+        yield "order", 1, "ascending=False"
     if function in _MAKERS:
         yield from (("type", 1, "dtype=float"), ("type", 1, "dtype=int"))

@@ -5,22 +5,26 @@ import copy
 import pickle
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_lib.kit.calls import fresh
-from course_lib.kit.cases import Exercise, Formula, Raises, Seed
-from course_lib.kit.compare import is_of_other_type
+from course_lib.kit.calls import is_changed
+from course_lib.kit.cases import Call, Exercise, Formula, Raises, Seed
+from course_lib.kit.compare import untidiness
 from course_lib.kit.inspection import Function, Names
 from course_lib.kit.mending.bounds import Overrun
 from course_lib.kit.mending.closeness import NOTHING, closeness, fingerprint
 from course_lib.kit.mending.interpreter import Interpreter
 from course_lib.kit.mending.program import Program, text_of
+from course_lib.kit.mending.scope import Setting
+from course_lib.kit.performing import fresh, perform
 from course_lib.kit.syntax import names_in, parse
+from course_lib.kit.tables import Table, from_pandas
 from course_lib.kit.timing import TooSlow, ringing
 from course_lib.kit.values import Plain, size_of
 
@@ -41,9 +45,9 @@ class Trials:
     """`work` is counted in steps, weighed to be about a microsecond each on a laptop."""
 
     def __init__(
-        self, exercise: Exercise, program: Program, names: Names, arrays: bool, seconds: float
+        self, exercise: Exercise, program: Program, names: Names, setting: Setting, seconds: float
     ) -> None:
-        self.exercise, self.work, self.stalls = exercise, 0.0, 0
+        self.exercise, self.setting, self.work, self.stalls = exercise, setting, 0.0, 0
         self._deadline, self._loads = process_time() + seconds, count()
         self._rings: int | None = None  # during this run
         code = text_of(program)
@@ -51,19 +55,22 @@ class Trials:
         used = [name for name in names_in(tree, ast.Load) if name in names]
         shared = {
             name: _apart(names[name])
-            for name in (*used, *exercise.needs, "np", "math")
+            for name in (*used, *exercise.needs, *exercise.words_in_steps, "np", "math")
             if name in names
         }
         self.sizes = [size_of(case.arguments) for case in exercise.cases]
         largest = max(size_of([case.arguments, case.expected]) for case in exercise.cases)
-        self.machine = Interpreter(shared, program, 2000 + 100 * largest, arrays)
+        self.machine = Interpreter(shared, program, 2000 + 100 * largest, setting.arrays)
         self._copiers = [[*map(_copier, case.arguments)] for case in exercise.cases]
         self._known: list[dict[object, float]] = [{} for _ in exercise.cases]
         helpers = [name for name in used if getattr(names[name], "__code__", None)]
         self._helpers = [f"{name}(" for name in helpers if f"def {name}(" not in code]
         hides_loops = self._helpers or re.search(r"\S for ", code)
         self._per_step = 300 if hides_loops else 2000  # items that one step's work covers
-        self._call_work, self._works = 2.0 if arrays else 0.1, dict[str, float]()
+        self._call_work = 100.0 if setting.tables else 2.0 if setting.arrays else 0.1
+        self._works: dict[str, float] = {}
+        self._case_work = 600 if setting.tables else 5
+
         self._program = program
 
     @contextmanager
@@ -82,7 +89,7 @@ class Trials:
     def _calibrate(self) -> None:
         self.load(self._program)
         heaviest = max(self._line_works)
-        self._turns = [int((_FIRST_WORK + 200 * size) / heaviest) for size in self.sizes]
+        self._turns = [int((_FIRST_WORK + 200 * size) / min(heaviest, 100)) for size in self.sizes]
         for number, size in enumerate(self.sizes):  # an edit may make it somewhat longer
             self.run(number)
             if self.stalls:
@@ -113,12 +120,14 @@ class Trials:
             function = machine.function(exercise.name, self._turns[number])
             if case.manner == "each":
                 value = _on_each(function, case.expected, *arguments)
+            elif case.keywords or case.steps:
+                value = perform(exercise.name, function, case.order, arguments, machine.globals)
             else:
                 value = function(*arguments)
             result = fingerprint(value)
             if (near := self._known[number].get(result)) is None:
                 self.work += 20
-                near = self._known[number][result] = self._closeness(case.expected, value)
+                near = self._known[number][result] = self._closeness(case, value)
         except TooSlow:
             self.stalls += 1
             if self.stalls > _MOST_STALLS:
@@ -133,19 +142,19 @@ class Trials:
         finally:
             self._rings = None
             bulk = 1 if case.manner == "each" else 1 + self.sizes[number] / self._per_step
-            self.work += bulk * (5 + sum(map(self._line_works.__getitem__, machine.ran)))
-        if near == 1 and not exercise.may_change_arguments:
-            pairs = zip(case.arguments, arguments, strict=True)
-            kept = (a for a in pairs if isinstance(a[0], (list, np.ndarray)))
-            if any(fingerprint(before) != fingerprint(after) for before, after in kept):
-                return Trial(_ALMOST, (result, "changed"))
+            self.work += bulk * (
+                self._case_work + sum(map(self._line_works.__getitem__, machine.ran))
+            )
+        is_right = near == 1 and not exercise.may_change_arguments
+        if is_right and any(map(is_changed, case.arguments, arguments)):
+            return Trial(_ALMOST, (result, "changed"))
         return Trial(near, result)
 
-    def _closeness(self, expected: Plain, value: object) -> float:
-        if isinstance(expected, Raises):
+    def _closeness(self, case: Call, value: object) -> float:
+        if isinstance(expected := case.expected, Raises):
             return NOTHING
-        near = closeness(expected, value, self.exercise.tolerance)
-        return _ALMOST * near if is_of_other_type(self.exercise, expected, value) else near
+        near = closeness(self.exercise, case, value)
+        return _ALMOST * near if untidiness(self.exercise, expected, from_pandas(value)) else near
 
 
 def _on_each(function: Function, expected: Any, items: Any, *others: object) -> list[object]:
@@ -160,13 +169,16 @@ def _on_each(function: Function, expected: Any, items: Any, *others: object) -> 
 def _copier(argument: Plain) -> Callable[[], Any]:
     if isinstance(argument, np.ndarray):
         return argument.copy
+    if isinstance(argument, Table):
+        return fresh(argument).copy
     if isinstance(argument, Seed):
         return lambda: fresh(argument)
     if isinstance(argument, (int, float, str, Formula)):
         value = fresh(argument)
         return lambda: value
-    stored = pickle.dumps(argument)
-    return lambda: pickle.loads(stored)
+    with suppress(Exception):  # it may hold a formula
+        return partial(pickle.loads, pickle.dumps(fresh(argument)))
+    return lambda: fresh(argument)
 
 
 def _apart(value: object) -> object:
