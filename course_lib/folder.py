@@ -129,6 +129,12 @@ class Course:
             raise CourseError(f"No assignment is called '{name}'. There are: {', '.join(known)}.")
         return name.rstrip("/")
 
+    def notebooks(self, assignment: str) -> list[str]:
+        """The titles of its notebooks, as they were last released."""
+        return sorted(path.stem for path in (self.release / assignment).glob("*.ipynb")) or [
+            assignment
+        ]
+
     def hidden_file(self, assignment: str) -> Path:
         return self.private / "cases" / f"{assignment}.json"
 

@@ -78,11 +78,9 @@ def _works(
     """Each notebook of the assignment, and whether it is the student's or a blank in its place."""
     works, flags, refusals = [], [], []
     for skeleton in assignment.skeletons:
-        others = {f"{other.name}.ipynb" for other in assignment.skeletons if other is not skeleton}
+        own = {n: p for n, p in files.items() if _meant_for(n, assignment) in (skeleton.name, "")}
         try:
-            work, more = choose(
-                skeleton, {n: p for n, p in files.items() if n not in others}, limits
-            )
+            work, more = choose(skeleton, own, limits)
             works.append((work, True))
             flags += more
         except NotGraded as refusal:
@@ -93,6 +91,12 @@ def _works(
     if len(refusals) == len(works):
         raise refusals[0]
     return works, flags
+
+
+def _meant_for(file: str, assignment: Assignment) -> str:
+    """The notebook whose title is in a file's name, if there is one. Two may be much alike."""
+    named = (one.name for one in assignment.skeletons if one.name.lower() in file.lower())
+    return max(named, key=len, default="") * (".ipynb" in file.lower())
 
 
 def assess_notebook(

@@ -32,7 +32,7 @@ _OTHER_SEEDS = (1, 2, 3)
 _PROBE_SECONDS = 0.2
 _MOST_TOLD = 6
 # With no input to tell it from the solution, an edit of any other sort is seldom a fault.
-_SUSPECT = ("comparison", "operator", "constant", "bounds")
+_SUSPECT = ("comparison", "operator", "constant", "bounds", "extra")
 
 
 class Doubt(Enum):
@@ -53,9 +53,9 @@ class Mutant:
     def is_worth_telling(self, exercise: Exercise) -> bool:
         """Most edits that pass change nothing, or add a step that only bad input would show."""
         if self.doubt is not Doubt.ALIKE:
-            is_likely = self.edit.rank == 1 and self.edit.sort not in ("missing", "case")
+            is_likely = self.edit.rank == 1 and self.edit.sort != "missing"
             return self.doubt is Doubt.WRONG or is_likely
-        is_idle = re.search(r"\braise |len\(range\(|\) [&|] \(", self.change())
+        is_idle = bool(re.search(r"\braise |len\(range\(|\) [&|] \(", self.change()))
         old = [
             line.text.replace(".0", "") for line in self.original[self.edit.start : self.edit.stop]
         ]
@@ -165,8 +165,9 @@ def _passing(trials: Trials, program: Program) -> Iterator[Edit]:
     for rank in _RANKS:
         for index in range(len(program)):
             for edit in edits_at(program, index, rank, trials.setting):
-                mutant = edit.made(program)
-                if trials.work >= _MOST_WORK or _first_failure(trials, mutant) is not None:
+                if edit.sort == "case" or trials.work >= _MOST_WORK:  # nobody slips into adding one
+                    continue
+                if _first_failure(trials, mutant := edit.made(program)) is not None:
                     continue
                 if (text := text_of((*map(tidied, mutant),))) not in seen:
                     seen.add(text)

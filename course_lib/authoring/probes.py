@@ -41,7 +41,7 @@ def probes_near(cases: Sequence[Call], constants: Sequence[float]) -> Iterator[C
         scalars = [one for one in given if isinstance(one, int | float)]
         numbers = [*dict.fromkeys([*constants, *scalars])]
         expected = case.expected if isinstance(case.expected, Accepted) else None
-        changed = [[*map(shorten, given)] for shorten in (_first, _all_but_last)]
+        changed = [[*map(resize, given)] for resize in (_first, _all_but_last, _longer)]
         for at, value in enumerate(given):
             changed += ([*given[:at], other, *given[at + 1 :]] for other in _near(value, numbers))
         for arguments in changed:
@@ -69,6 +69,12 @@ def _first(value: Any) -> Plain:
 
 def _all_but_last(value: Any) -> Plain:
     return value[:-1] if isinstance(value, np.ndarray | list | tuple | str) else value
+
+
+def _longer(value: Any) -> Plain:
+    if isinstance(value, np.ndarray):
+        return np.concatenate([value, value[:1]])
+    return value + value[:1] if isinstance(value, list | tuple | str) else value  # type: ignore[operator]
 
 
 def _near(value: Any, numbers: list[float], depth: int = 2) -> Iterator[Any]:

@@ -243,7 +243,8 @@ IN_A_FILE = (*IN_A_CASE, Accepted, Call, Outcome, Mistake, Exercise, Item, Quiz)
 def dumps(exercises: Frozen) -> str:
     """One line for each exercise, so that a change shows in a diff."""
     lines = ",\n".join(json.dumps(encode(e), separators=(",", ":")) for e in exercises.values())
-    added_fields = (f.name for kind in IN_A_FILE for f in fields(kind) if f.metadata)
+    # A typed answer has a form too. A class or a variable shows by its steps.
+    added_fields = {f.name for kind in IN_A_FILE for f in fields(kind) if f.metadata} - {"form"}
     signs = [f'"{key}":' for key in (*added_fields, *ADDED_TAGS, "example")]
     is_new = any(sign in lines for sign in (*signs, '"expected":null'))
     return f'{{"format":{FORMAT if is_new else 1},"exercises":[\n{lines}\n]}}\n'

@@ -69,7 +69,7 @@ def compare(
         return _arrays(wanted, got, tolerance)
     if isinstance(expected, (list, tuple)):
         return _sequences(expected, obtained, tolerance, exact)
-    if type(expected) is not type(obtained):
+    if type(expected) is not type(obtained) or isinstance(expected, Table):
         return Difference("type", expected, obtained)
     return None if expected == obtained else Difference("other", expected, obtained)
 

@@ -35,7 +35,8 @@ def forbidden_in(names: Names, name: str, forbid: Sequence[str], needs: Sequence
 def _is_used(word: str, used: set[str], things: list[object]) -> bool:
     """`sort` is any library's, and any method. `np.sort` is that one, under whatever name."""
     owner, _, last = word.rpartition(".")
-    owner = _ALIASES.get(owner, owner)
+    top, dot, rest = owner.partition(".")
+    owner = _ALIASES.get(top, top) + dot + rest
     if not owner or isinstance(vars(builtins).get(owner), type):  # as in `list.sort`
         return f".{last}" in used or (word == last and word in used)
     meant = getattr(sys.modules.get(owner), last, None)

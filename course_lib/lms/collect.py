@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from course_lib.assessment.assignment import students_own
 from course_lib.files import digest
 from course_lib.folder import CONFIG_FILE, Course, CourseError
 from course_lib.gradebook.clock import Clock, saved_at
@@ -28,7 +29,7 @@ from course_lib.gradebook.refiling import moving
 from course_lib.gradebook.status import HOLDS
 from course_lib.lms.archives import Capacity, lone_file, open_archive
 from course_lib.lms.arrivals import NEW, OLDER, REPLACED, UNCHANGED, Arrival, as_listed, decide
-from course_lib.lms.download import Download
+from course_lib.lms.download import Asked, Download
 from course_lib.lms.learn import Learned, learn
 from course_lib.lms.systems import read_groups, read_worksheet, sort_download
 from course_lib.lms.unpacking import Unpacked, unpack
@@ -69,10 +70,10 @@ def collect(
             TemporaryDirectory(prefix=_SCRATCH, dir=course.private) as scratch,
             open_archive(path, limits, Path(scratch, "download")) as entries,
         ):
-            download = sort_download(entries, assignment, seats)
+            download = sort_download(entries, asked := _asked(course, assignment), seats)
             if not any(sender.lms for sender in download.deliveries):
-                download = _of_one_student(course, assignment, path) or download
-            files = _unpack_all(course, assignment, download, Path(scratch), limits)
+                download = _of_one_student(course, asked, path) or download
+            files = _unpack_all(asked, download, Path(scratch), limits)
             _refuse_the_wrong_download(course, assignment, download, files, path)
             folders = {sender: work.folder for sender, work in files.items()}
             with open_gradebook(course) as book:
@@ -96,11 +97,19 @@ def collect(
     return [printable(line) for line in lines]
 
 
-def _of_one_student(course: Course, assignment: str, path: Path) -> Download | None:
+def _asked(course: Course, assignment: str) -> Asked:
+    own = course.notebooks(assignment)
+    others = {title for name in course.assignments() for title in (name, *course.notebooks(name))}
+    others |= {path.stem for path in course.lessons.glob("*.ipynb")}
+    modules = students_own(course, assignment)
+    return Asked(assignment, (*own,), (*modules,), frozenset(others - {assignment, *own}))
+
+
+def _of_one_student(course: Course, asked: Asked, path: Path) -> Download | None:
     """An archive that is named after a student is their hand-in, and not a class's."""
     if not path.is_file():
         return None
-    download = sort_download([lone_file(path)], assignment)
+    download = sort_download([lone_file(path)], asked)
     with open_gradebook(course) as book:
         people = read_people(book).values()
     known = {letters(text) for one in people for text in (one.id, one.name, one.email)}
@@ -108,16 +117,15 @@ def _of_one_student(course: Course, assignment: str, path: Path) -> Download | N
 
 
 def _unpack_all(
-    course: Course, assignment: str, download: Download, scratch: Path, limits: Capacity
+    asked: Asked, download: Download, scratch: Path, limits: Capacity
 ) -> dict[Sender, Unpacked]:
-    others = {*course.assignments(), *(p.stem for p in course.lessons.glob("*.ipynb"))}
     hand_ins, size = {}, 0
     for number, (sender, delivery) in enumerate(download.deliveries.items()):
-        hand_in = unpack(delivery, assignment, others - {assignment}, scratch / str(number))
+        hand_in = unpack(delivery, asked, scratch / str(number))
         download.left += hand_in.left
         if hand_in.taken:
             hand_ins[sender] = hand_in
-        size += sum(file.stat().st_size for file in hand_in.folder.iterdir())
+        size += sum(file.stat().st_size for file in hand_in.folder.rglob("*"))
         if size > limits.megabytes * 1e6:
             raise CourseError(
                 f"The download is refused: with the zips in it, it unpacks to over "

@@ -32,6 +32,16 @@ class Download:
         return delivery
 
 
+@dataclass(frozen=True)
+class Asked:
+    """What students were to hand in."""
+
+    assignment: str = ""
+    notebooks: tuple[str, ...] = ()  # their titles
+    modules: tuple[str, ...] = ()  # the paths of other files, from the notebooks' folder
+    others: frozenset[str] = frozenset()  # the titles of the course's other notebooks
+
+
 def is_notebook(name: str) -> bool:
     return bool(_NOTEBOOK.search(name))
 

@@ -12,17 +12,18 @@ from course_lib.assessment.findings import finding_of
 from course_lib.gradebook.hand_ins import Sender
 from course_lib.gradebook.status import Mark, Standing, Status
 from course_lib.lms.archives import Packed
-from course_lib.lms.download import Download, is_archive, is_notebook, stem
+from course_lib.lms.download import Asked, Download, is_archive, is_notebook, stem
 from course_lib.names import as_text, letters
 from course_lib.reports.phrases import lateness, unsettled
 from course_lib.wording import points
 
 
-def sort(entries: list[Packed], download: Download, assignment: str) -> None:
+def sort(entries: list[Packed], download: Download, asked: Asked) -> None:
     def owner(title: str) -> str:
         """`losses - Ana` and `Ana_losses` are Ana's; `losses (1)` is nobody's."""
-        edge, own = r"[\s_.-]", re.escape(assignment)
-        title = re.sub(rf"(?i)^{own}({edge}+|$)|{edge}+{own}$", "", title)
+        edge = r"[\s_.-]"
+        for own in map(re.escape, dict.fromkeys([*asked.notebooks, asked.assignment])):
+            title = re.sub(rf"(?i)^{own}({edge}+|$)|{edge}+{own}$", "", title)
         return title if letters(re.sub(r"\(\d+\)", "", title)) else ""
 
     def title(parts: tuple[str, ...]) -> str:
@@ -39,7 +40,9 @@ def sort(entries: list[Packed], download: Download, assignment: str) -> None:
 
     inside = {e: e.parts[len(around) :] for e in entries if e.parts[: len(around)] == around}
     titles = {title(parts) for parts in (*work, *(p for p in inside.values() if len(p) > 1))}
-    owners = Counter(owner(text) for text in titles)
+    # Two titles of one owner are two people, unless each is of another notebook.
+    kinds = Counter((owner(t), *(n in t for n in asked.notebooks[1:])) for t in titles)
+    twice = {name for (name, *_), number in kinds.items() if number > 1}
     for entry in entries:
         parts = inside.get(entry)
         if not parts or title(parts) not in titles:
@@ -47,7 +50,7 @@ def sort(entries: list[Packed], download: Download, assignment: str) -> None:
         elif not (name := owner(title(parts))):
             download.left.append((entry.path, "its name does not say whose it is"))
         else:
-            sender = Sender(name if owners[name] == 1 else title(parts))
+            sender = Sender(title(parts) if name in twice else name)
             download.add(sender, entry, *(parts[1:] or parts))
 
 

@@ -8,12 +8,12 @@ from course_lib.folder import CourseError
 from course_lib.gradebook.seats import Seat
 from course_lib.lms import canvas, moodle, plain
 from course_lib.lms.archives import Packed
-from course_lib.lms.download import Download
+from course_lib.lms.download import Asked, Download
 from course_lib.lms.roster import CANVAS, MOODLE
 from course_lib.lms.worksheet import SAVE_AS, Worksheet, find_header, read_lines
 
 
-def sort_download(entries: list[Packed], assignment: str, seats: Sequence[Seat] = ()) -> Download:
+def sort_download(entries: list[Packed], asked: Asked, seats: Sequence[Seat] = ()) -> Download:
     """Share out the files of a download among their senders."""
     download = Download(left=[(e.path, litter(e.parts)) for e in entries if litter(e.parts)])
     entries = [entry for entry in entries if not litter(entry.parts)]
@@ -22,13 +22,13 @@ def sort_download(entries: list[Packed], assignment: str, seats: Sequence[Seat] 
     elif canvas.named(entries, seats):
         canvas.sort(entries, download, seats)
     else:
-        plain.sort(entries, download, assignment)
+        plain.sort(entries, download, asked)
     return download
 
 
 def is_download(entries: list[Packed]) -> bool:
     """Whether these files are an LMS's download of a class, and not one student's."""
-    senders = [sender.lms for sender in sort_download(entries, "").deliveries]
+    senders = [sender.lms for sender in sort_download(entries, Asked()).deliveries]
     return MOODLE in senders or senders.count(CANVAS) > 1
 
 

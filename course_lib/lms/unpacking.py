@@ -11,7 +11,7 @@ from course_lib.files import litter
 from course_lib.folder import CourseError
 from course_lib.gradebook.hand_ins import TIMESTAMP
 from course_lib.lms.archives import Capacity, Packed, open_archive
-from course_lib.lms.download import Delivery, is_archive, is_notebook, stem
+from course_lib.lms.download import Asked, Delivery, is_archive, is_notebook, stem
 from course_lib.lms.systems import is_download
 from course_lib.names import file_name
 
@@ -42,24 +42,23 @@ class _File:
         return f"{self.zip} > {self.entry.path}" if self.zip else self.entry.path
 
 
-def unpack(delivery: Delivery, assignment: str, others: set[str], folder: Path) -> Unpacked:
-    """Copy a delivery's notebooks, and the files beside them, into a new folder.
-
-    `others` are the titles of the course's other notebooks, for those who zip their whole kit.
-    """
+def unpack(delivery: Delivery, asked: Asked, folder: Path) -> Unpacked:
+    """Copy a delivery's notebooks, and the files beside them, into a new folder."""
     folder.mkdir()
     unpacked = Unpacked(folder)
     with ExitStack() as stack:
         files = _open_zips(delivery, stack, folder.with_suffix(".zips"))
-        reasons = _reasons_to_leave(files, others)
+        reasons = _reasons_to_leave(files, asked)
         kept = [file for file, reason in zip(files, reasons, strict=True) if not reason]
         unpacked.notebooks = [stem(file.path.name) for file in kept if is_notebook(file.path.name)]
         names: set[str] = set()
         for file in kept:
             name = file.path.name
             if is_notebook(name):
-                name = f"{assignment if len(unpacked.notebooks) == 1 else stem(name)}.ipynb"
-            name = _unused(file_name(name), names)
+                is_the_one = len(unpacked.notebooks) == len(asked.notebooks) == 1
+                name = f"{asked.notebooks[0] if is_the_one else stem(name)}.ipynb"
+            name = _unused(_module(file, asked) or file_name(name), names)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             file.entry.copy_to(folder / name)
             renamed = f", as {name}" if name != file.path.name else ""
             unpacked.taken.append(file.origin + renamed + file.remark)
@@ -101,9 +100,16 @@ def _open_zips(delivery: Delivery, stack: ExitStack, scratch: Path) -> list[_Fil
     return files
 
 
-def _reasons_to_leave(files: list[_File], others: set[str]) -> list[str]:
+def _module(file: _File, asked: Asked) -> str:
+    """Where it belongs, if it is one that was asked for: it may have come without its folder."""
+    fitting = (path for path in asked.modules if f"/{file.path}".endswith(f"/{path}"))
+    named = [path for path in asked.modules if PurePosixPath(path).name == file.path.name]
+    return next(fitting, named[0] if len(named) == 1 else "")
+
+
+def _reasons_to_leave(files: list[_File], asked: Asked) -> list[str]:
     notebooks = [f.path for f in files if is_notebook(f.path.name) and not litter(f.path.parts)]
-    wanted = [path for path in notebooks if stem(path.name) not in others] or notebooks
+    wanted = [path for path in notebooks if stem(path.name) not in asked.others] or notebooks
     places = {path.parent for path in wanted}
 
     def reason(file: _File) -> str:
@@ -115,7 +121,7 @@ def _reasons_to_leave(files: list[_File], others: set[str]) -> list[str]:
             return "a hand-in cannot state its own time"
         if is_notebook(file.path.name):
             return "" if file.path in wanted else "another notebook of the course"
-        if wanted and file.path.parent not in places and not file.remark:
+        if wanted and file.path.parent not in places and not (file.remark or _module(file, asked)):
             return "not beside the notebook"
         return ""
 
