@@ -58,7 +58,11 @@ def is_usual(probe: Call, cases: Sequence[Call]) -> bool:
         if (own := as_numbers(value)) is not None and all(one is not None for one in known):
             shared = (holds for holds in _BOUNDS if all(map(holds, known)))
             largest = max((abs(one).max(initial=0) for one in known if one is not None), default=0)
-            if abs(own).max(initial=0) > largest + 1 or not all(holds(own) for holds in shared):
+            shapes = {np.shape(one) for one in known}  # type: ignore[arg-type]
+            is_fixed = len(shapes) == 1 and len(known) > 2 and own.size > 2
+            if (is_fixed and own.shape not in shapes) or abs(own).max(initial=0) > largest + 1:
+                return False
+            if not all(holds(own) for holds in shared):
                 return False
     return True
 

@@ -57,7 +57,7 @@ def test_mutants_that_pass_are_listed_with_an_input_until_a_case_stops_them(cour
     assert "`return age > 18` for `return age >= 18`" in said and "fails on age=18" in said
     assert "fails on name='emmy'" in said and "Weak: wrong mutants of Tank" in said
     stronger = DEFINITIONS.replace("): #1", ", 0, 1, 17, 18, 19, 35, 36):")
-    stronger = stronger.replace("): #2", ', "ada  de la", " x y ", ""):')
+    stronger = stronger.replace("): #2", ', "ada  de la", " x y ", "E", ""):')
     stronger = stronger.replace("): #3", ", (False, [4, 4]), (False, [9, 9, 1]), (False, [0])):")
     write(course, ANSWERS, stronger)
     assert "Weak" not in checked(course, "mine")
