@@ -98,13 +98,16 @@ def fresh_rows(task: dict[str, Any], rows: list[Row]) -> list[Row]:
     return fresh
 
 
-def measure(task: dict[str, Any], scratch: Path) -> tuple[int, int]:
-    name = task["function"]
+def rows_of(task: dict[str, Any]) -> list[Row]:
     calls = (ast.parse(case["call"], mode="eval").body for case in task["cases"])
-    rows = [
+    return [
         ([*map(ast.literal_eval, call.args)], ast.literal_eval(case["expected"]))
         for call, case in zip(calls, task["cases"], strict=True)
     ]
+
+
+def measure(task: dict[str, Any], scratch: Path) -> tuple[int, int]:
+    name, rows = task["function"], rows_of(task)
     course = course_for(scratch / "own", name, task["right"][0], rows)
     other = course_for(scratch / "fresh", name, task["right"][0], fresh_rows(task, rows))
 

@@ -145,6 +145,9 @@ def _mark(given: argparse.Namespace) -> None:
 def _export(given: argparse.Namespace) -> None:
     from course_lib.lms.export import export
 
+    if not given.assignment:
+        _export_term(given)
+        return
     with (course := Course.find()).lock():
         assignment = course.assignment(given.assignment)
         files = given.out, given.worksheet, given.feedback
@@ -158,6 +161,43 @@ def _export(given: argparse.Namespace) -> None:
                 groups=given.groups,
             )
         )
+
+
+def _export_term(given: argparse.Namespace) -> None:
+    from course_lib.lms.term_sheet import export_term
+
+    for option in ("worksheet", "groups", "column", "feedback", "provisional"):
+        if getattr(given, option):
+            raise CourseError(f"--{option} is for one assignment: course export A --{option} ...")
+    with (course := Course.find()).lock():
+        _say(export_term(course, given.out))
+
+
+def _excuse(given: argparse.Namespace) -> None:
+    from course_lib.grading.calendar import excuse
+
+    with (course := Course.find()).lock():
+        _say(excuse(course, course.assignment(given.assignment), given.students, given.undo))
+
+
+def _similar(given: argparse.Namespace) -> None:
+    from course_lib.likeness.similar import similar
+
+    with (course := Course.find()).lock():
+        _say(similar(course, course.assignment(given.assignment), given.out))
+
+
+def _solutions(given: argparse.Namespace) -> None:
+    from course_lib.worked.solutions_page import write_solutions
+
+    with (course := Course.find()).lock():
+        _say(write_solutions(course, course.assignment(given.assignment), given.out, print))
+
+
+def _next_year(given: argparse.Namespace) -> None:
+    from course_lib.edition.next_year import next_year
+
+    _say(next_year(Course.find(), given.folder))
 
 
 def _report(given: argparse.Namespace) -> None:
@@ -237,16 +277,28 @@ def _parser() -> argparse.ArgumentParser:
     mark.add_argument("--out", metavar="DIR", type=Path, help="where the packs go")
     mark.add_argument("--port", metavar="N", type=_positive, help="default: the last, or any")
     mark.add_argument("--no-browser", action="store_true", help="only print the page's address")
-    export = command(_export, "export", "write the marks, plain or into the LMS's own sheet")
+    export = command(_export, "export", "write an assignment's marks; without A, the final marks")
+    export.add_argument("assignment", metavar="A", nargs="?")
+    excuse = command(_excuse, "excuse", "leave an assignment out of a student's final mark")
+    excuse.add_argument("--undo", action="store_true", help="count it again")
+    similar = command(_similar, "similar", "list pairs of hand-ins that share something rare")
+    similar.add_argument(
+        "--out", metavar="CSV", type=Path, required=True, help="a page goes beside"
+    )
+    solutions = command(_solutions, "solutions", "write the worked solution, for students")
+    solutions.add_argument("--out", metavar="HTML", type=Path, required=True)
+    next_year = command(_next_year, "next-year", "make a new course from this one, with no student")
+    next_year.add_argument("folder", metavar="DIR", type=Path)
     extend = command(_extend, "extend", "give one student more time")
     close = command(_close, "close", "expect no more hand-ins, so that feedback may hold the keys")
     close.add_argument("--undo", action="store_true", help="open it again")
     status = command(_status, "status", "show what is settled, what waits, and what to do next")
     status.add_argument("assignments", metavar="A", nargs="*", help="also list who waits in these")
     accept = command(_accept, "accept", "count a collected file that is held back, as it is")
-    for one in (new, collect, grade, mark, export, extend, close, accept):
+    for one in (new, collect, grade, mark, extend, close, accept, excuse, similar, solutions):
         one.add_argument("assignment", metavar="A")
-    accept.add_argument("students", metavar="STUDENT", nargs="+")
+    for one in (accept, excuse):
+        one.add_argument("students", metavar="STUDENT", nargs="+")
     accept.add_argument("--at", metavar="TIME", help="when it was handed in: '2026-10-26 14:05'")
     join = command(_join, "join", "make one student of two, under the id of the first")
     join.add_argument("student", metavar="STUDENT")

@@ -1,8 +1,9 @@
-"""What a course can set in `nbgrader_config.py`: `c.Limits` and `c.Classroom`."""
+"""What a course can set in `nbgrader_config.py`: `c.Limits`, `c.Classroom` and `c.Term`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+import math
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -57,16 +58,44 @@ class Classroom:
             ) from None
 
 
-T = TypeVar("T", Limits, Classroom)
+@dataclass(frozen=True)
+class Term:
+    """How final marks are made."""
+
+    scale: float = 100
+    weights: dict[str, float] = field(default_factory=dict)  # by assignment; 1 for any other
+    drop_lowest: int = 0
+
+    @classmethod
+    def of(cls, course: Course) -> Term:
+        term = _read(cls, course, {"scale": 20} if course.language == "fr" else {})
+        if not isinstance(term.weights, dict) or not all(map(_is_amount, term.weights.values())):
+            raise CourseError(f'{CONFIG_FILE}: write c.Term.weights = {{"name": 2}}, with numbers.')
+        if unknown := term.weights.keys() - {*course.assignments()}:
+            raise CourseError(
+                f"{CONFIG_FILE}: c.Term.weights names {min(map(repr, unknown))}, which is no "
+                f"assignment. There are: {', '.join(course.assignments())}."
+            )
+        if type(term.drop_lowest) is not int or term.drop_lowest < 0:
+            raise CourseError(f"{CONFIG_FILE}: c.Term.drop_lowest must be a whole number.")
+        return term
+
+
+def _is_amount(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value < math.inf
+
+
+T = TypeVar("T", Limits, Classroom, Term)
 
 
 def _read(kind: type[T], course: Course, defaults: dict[str, Any]) -> T:
     chosen = defaults | dict(course.config.get(kind.__name__, {}))
-    known = {field.name: field.default for field in fields(kind)}
+    known = {one.name: one.default for one in fields(kind)}
     for name, value in chosen.items():
         setting = f"{CONFIG_FILE}: c.{kind.__name__}.{name}"
         if name not in known:
             raise CourseError(f"{setting} does not exist. There are: {', '.join(known)}.")
-        if type(known[name]) in (int, float) and not (isinstance(value, int | float) and value > 0):
+        is_number = known[name] and type(known[name]) in (int, float)
+        if is_number and not (_is_amount(value) and value):
             raise CourseError(f"{setting} must be a positive number.")
     return kind(**chosen)

@@ -54,7 +54,7 @@ def _assess(
     empty: Assessment, assignment: Assignment, files: Files, launcher: Launcher
 ) -> Assessment:
     check_size(files, launcher.limits)
-    works, flags = _works(assignment, files, launcher.limits)
+    works, flags = works_of(assignment, files, launcher.limits)
     beside = {name: path for name, path in files.items() if path.suffix != ".ipynb"}
     records: list[Record] = []
     for work, handed_in in works:
@@ -72,7 +72,7 @@ def _assess(
     )
 
 
-def _works(
+def works_of(
     assignment: Assignment, files: Files, limits: Limits
 ) -> tuple[list[tuple[Repaired, bool]], list[Note]]:
     """Each notebook of the assignment, and whether it is the student's or a blank in its place."""

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import re
 import sys
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
@@ -18,12 +17,12 @@ from course_lib.kit.replays import Replay
 from course_lib.kit.showing import show
 from course_lib.kit.timing import time_limit
 from course_lib.kit.values import decode, encode
+from course_lib.notebook.stills import is_moving, still_of
 from course_lib.sandbox.shell import Outputs, Shell
 from course_lib.settings import Limits
 
 Step = Mapping[str, object]
 _KEPT = ("text/plain", "text/html", "text/markdown", "text/latex", "image/png", "image/svg+xml")
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 class Tape(Outputs):
@@ -34,12 +33,11 @@ class Tape(Outputs):
         self.keeps_explorers = keeps_explorers
 
     def show(self, kind: str, data: Mapping[str, object]) -> None:
-        html = str(data.get("text/html", ""))
-        if _WIDGET not in data and not html.startswith("<progress"):
+        if not is_moving(data):
             texts = {media: _as_text(data[media]) for media in _KEPT if media in data}
             self.items.append({"output_type": kind, "data": texts})
-        elif self.keeps_explorers and (still := re.search(r'data:image/png;base64,([^"]+)', html)):
-            self.show(kind, {"image/png": still[1]})
+        elif self.keeps_explorers and (still := still_of(data)):
+            self.show(kind, {"image/png": still})
             self.write("stdout", f"{data['text/plain']}\n")
 
     @property

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from course_lib.authoring.definitions import Definition, load_definitions
 from course_lib.authoring.source import Source
-from course_lib.demo.standalone import Unsuitable, standalone
+from course_lib.authoring.standalone import Unsuitable, standalone
 from course_lib.folder import Course
 from course_lib.kit import cases
 from course_lib.kit.cases import Exercise, Quiz

@@ -1,16 +1,16 @@
-"""`course demo`: an instructor's week, from a new folder to the mark sheet and the report."""
+"""`course demo`: an instructor's week, from a new folder to the mark sheet and on."""
 
 import json
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from anyascii import anyascii
-
 from course_lib.authoring.kit_zip import write_kit
 from course_lib.authoring.release import release
 from course_lib.demo.moodle_site import moodle_download
+from course_lib.demo.roll import NAMES, HandInFile, named
 from course_lib.demo.students import Simulator
+from course_lib.demo.term import rest_of_term
 from course_lib.edition.init import init_course
 from course_lib.edition.original import ORIGINAL
 from course_lib.folder import Course
@@ -19,14 +19,8 @@ from course_lib.grading.calendar import close
 from course_lib.grading.sequence import Progress
 from course_lib.lms.collect import collect
 from course_lib.lms.export import export
-from course_lib.reports.overview import overview
 from course_lib.reports.report import report
 from course_lib.sandbox import confine
-
-_NAMES = (
-    *("Amina Diallo", "Bastien Roux", "Chen Yu", "Daria Kovač", "Émile Lefort", "Farah Haddad"),
-    *("Gaël Morvan", "Hana Sato", "Ivo Petrov", "Júlia Serra", "Kofi Mensah", "Léa Marchal"),
-)
 
 
 def demo(
@@ -54,13 +48,11 @@ def demo(
     marks, pages = course.root / "marks.csv", course.root / "feedback.zip"
     step(f"close {assignment}", close(course, assignment))
     tell("\nNobody has marked the written answers, so only --provisional gives these marks out.")
-    tell(f"To mark them yourself, go to that course's folder and run: course mark {assignment}")
     exported = export(course, assignment, marks, worksheet, pages, provisional=True)
     options = (
         f"--worksheet {worksheet.name} --out {marks.name} --feedback {pages.name} --provisional"
     )
     step(f"export {assignment} {options}", exported)
-    step("status", overview(course, []))
     step(f"report {assignment}")
     places = {
         "class report": report(course, assignment),
@@ -68,7 +60,8 @@ def demo(
         "filled mark sheet": marks,
         "student's kit": course.root / "kit.zip",
     }
-    tell("\n".join(["Where to look:", *(f"  {what:24}{path}" for what, path in places.items())]))
+    places |= rest_of_term(course, assignment, step, tell)
+    tell("\n".join(["\nWhere to look:", *(f"  {what:26}{path}" for what, path in places.items())]))
 
 
 def _unused_folder() -> Path:
@@ -76,10 +69,10 @@ def _unused_folder() -> Path:
     return next(path for path in names if not path.exists())
 
 
-def _class_of(course: Course, assignment: str) -> list[tuple[str, str, str, bytes | None]]:
+def _class_of(course: Course, assignment: str) -> list[HandInFile]:
     """Twelve students. The last four hand in what every class does."""
     simulator = Simulator(course, assignment)
-    notebooks = [simulator.hand_in(number) for number in range(len(_NAMES))]
+    notebooks = [simulator.hand_in(number) for number in range(len(NAMES))]
     for number, notebook in enumerate(notebooks):
         simulator.shorten_texts(notebook, number)
     cells = notebooks[-4]["cells"]
@@ -88,12 +81,4 @@ def _class_of(course: Course, assignment: str) -> list[tuple[str, str, str, byte
         cell["metadata"] = {}
     contents: list[bytes | None] = [json.dumps(notebook).encode() for notebook in notebooks]
     contents[-2:] = [json.dumps(notebooks[-2]).encode()[:5000], None]
-    return [
-        (
-            name,
-            f"{anyascii(name).lower().replace(' ', '.')}@example.org",
-            f"{assignment}.ipynb",
-            content,
-        )
-        for name, content in zip(_NAMES, contents, strict=True)
-    ]
+    return named(assignment, contents)

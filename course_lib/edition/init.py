@@ -14,15 +14,23 @@ def init_course(target: Path, language: str = "en") -> Course:
     """Write the course into a new or empty folder."""
     if language not in LANGUAGES:
         raise CourseError(f"There is no '{language}' edition. There are: {', '.join(LANGUAGES)}.")
+    check_new_folder(target)
+    material = installed_material(language)
+    about = {LANGUAGE_FILE: f"{language}\n".encode(), **Base(language, material).stored()}
+    write_course(target, {**about, **material})
+    return Course(target)
+
+
+def check_new_folder(target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise CourseError(f"{target} already exists. Name a new or empty folder.")
+
+
+def write_course(target: Path, files: Material) -> None:
     try:
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise CourseError(f"{target} already exists. Name a new or empty folder.")
-        material = installed_material(language)
-        about = {LANGUAGE_FILE: f"{language}\n".encode(), **Base(language, material).stored()}
-        _write(target.resolve(), {**about, **material})
+        _write(target.resolve(), files)
     except OSError as error:
         raise CourseError(f"Cannot write the course in {target}: {error.strerror}.") from error
-    return Course(target)
 
 
 def _write(target: Path, files: Material) -> None:

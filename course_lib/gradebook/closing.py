@@ -13,8 +13,11 @@ def now() -> datetime:
 
 def is_closed(book: Gradebook, assignment: str, deadlines: Deadlines) -> bool:
     """By the instructor's word, or because the due date and every extension have passed."""
-    said = book.sql("SELECT 1 FROM course_lib_closed WHERE assignment = ?", assignment)
-    return bool(said) or bool(deadlines.last and deadlines.last < now())
+    return was_closed_by_hand(book, assignment) or bool(deadlines.last and deadlines.last < now())
+
+
+def was_closed_by_hand(book: Gradebook, assignment: str) -> bool:
+    return bool(book.sql("SELECT 1 FROM course_lib_closed WHERE assignment = ?", assignment))
 
 
 def set_closed(book: Gradebook, assignment: str, closed: bool) -> None:

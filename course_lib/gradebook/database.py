@@ -14,12 +14,13 @@ import msgspec
 
 from course_lib.folder import Course
 
-FORMAT = 3
+FORMAT = 4
 # A hand-in's `owner` is its folder in submitted/: a student's id, or a team's. Values that are
 # not searched are JSON. Nothing refers to nbgrader's ids, which its commands may change.
 TABLES = (
     "course_lib_format (number INTEGER NOT NULL, needs TEXT NOT NULL)",
     "course_lib_closed (assignment TEXT PRIMARY KEY)",
+    "course_lib_excused (assignment TEXT, student TEXT, PRIMARY KEY (assignment, student))",
     "course_lib_address (address TEXT PRIMARY KEY, student TEXT NOT NULL)",
     """course_lib_receipt (assignment TEXT, owner TEXT, receipt TEXT,
         PRIMARY KEY (assignment, owner))""",

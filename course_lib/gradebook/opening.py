@@ -43,7 +43,7 @@ def _bring_home(course: Course, path: Path) -> None:
         with closing(sqlite3.connect(stray)) as connection:
             connection.row_factory = sqlite3.Row
             book = Gradebook(course, connection)
-            is_ours = _format(book, stray) == 1 and book.sql("SELECT 1 FROM notebook")
+            is_ours = format_of(book, stray) == 1 and book.sql("SELECT 1 FROM notebook")
         if is_ours and not path.exists():
             shutil.move(stray, path)
             stray.symlink_to(path)
@@ -78,7 +78,7 @@ def open_gradebook(course: Course, start_again: bool = False) -> Iterator[Gradeb
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
             connection.row_factory = sqlite3.Row
             book = Gradebook(course, connection)
-            if (found := _format(book, path)) < FORMAT:
+            if (found := format_of(book, path)) < FORMAT:
                 # nbgrader's commands make an empty one where there is none.
                 if expected and not (found and book.sql("SELECT 1 FROM notebook")):
                     raise _lost(path)
@@ -93,7 +93,7 @@ def open_gradebook(course: Course, start_again: bool = False) -> Iterator[Gradeb
         ) from error
 
 
-def _format(book: Gradebook, path: Path) -> int:
+def format_of(book: Gradebook, path: Path) -> int:
     """0 for an empty file, and 1 for one that has nbgrader's tables alone."""
     tables = {row["name"] for row in book.sql("SELECT name FROM sqlite_master")}
     if "course_lib_format" not in tables:
@@ -105,13 +105,13 @@ def _format(book: Gradebook, path: Path) -> int:
 
 
 def _bring_up(book: Gradebook, path: Path) -> None:
-    found = _format(book, path)  # another command may have done it while we waited
+    found = format_of(book, path)  # another command may have done it while we waited
     if found == FORMAT:
         return
     if found == 0:
         _make_nbgraders_tables(path)
     with format_1.backed_up(book) if found < 2 else nullcontext(), book.transaction():
-        for table in TABLES:  # format 3 only added some
+        for table in TABLES:  # formats 3 and 4 only added some
             book.sql(f"CREATE TABLE IF NOT EXISTS {table}")
         book.sql("DELETE FROM course_lib_format")
         book.insert("course_lib_format", number=FORMAT, needs=FIRST_READER)

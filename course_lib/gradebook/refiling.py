@@ -9,6 +9,7 @@ from pathlib import Path
 
 from course_lib.files import digest
 from course_lib.gradebook.database import OWNED, Gradebook
+from course_lib.gradebook.excuses import hand_excuses_on
 from course_lib.gradebook.hand_ins import (
     ALONE,
     HandIn,
@@ -50,7 +51,7 @@ def _move(source: Path, target: Path) -> None:
 def refile(book: Gradebook, move: Move, assignment: str, old: str, new: str, same: bool) -> None:
     """File the hand-in of `old` under `new`. Of two, the later counts, and the other is shelved.
 
-    An extension is a person's, so it follows only where the two are the `same` person.
+    An extension or an excuse is a person's, so it follows only where the two are the `same` person.
     """
     course, receipts = book.course, read_receipts(book)[assignment]
     moved, there = (hand_in_of(course, assignment, owner, receipts) for owner in (old, new))
@@ -66,6 +67,8 @@ def refile(book: Gradebook, move: Move, assignment: str, old: str, new: str, sam
     move(moved.folder, there.folder)
     book.sql("DELETE FROM course_lib_receipt WHERE (assignment, owner) = (?, ?)", assignment, old)
 
+    if same:
+        hand_excuses_on(book, old, new)
     extensions = read_extensions(book, assignment)
     if same and old in extensions:
         extensions[new] = max(extensions.pop(old), extensions.get(new, timedelta()))

@@ -147,7 +147,7 @@ def standings(
     for owner in ledgers.keys() - hand_ins.keys():  # marks outlive the files
         if not ledgers[owner].assessment.refusal:
             hand_ins[owner] = hand_in_of(book.course, name, owner, receipts[name])
-    nobody, seats = _not_students(people, receipts), deadlines.seats
+    nobody, seats = not_students(people, receipts), deadlines.seats
     found = {
         id: Standing(person, assignment.maximum, closed=closed)
         for id, person in people.items()
@@ -167,7 +167,7 @@ def standings(
     return dict(sorted(found.items()))
 
 
-def _not_students(people: dict[str, Person], receipts: dict[str, dict[str, Receipt]]) -> set[str]:
+def not_students(people: dict[str, Person], receipts: dict[str, dict[str, Receipt]]) -> set[str]:
     """A team or an anonymous participant is not expected to hand in again."""
     found = set()
     for owner, receipt in (item for some in receipts.values() for item in some.items()):

@@ -1,4 +1,4 @@
-"""`course close` and `course extend`. Each changes what the feedback may say, and rewrites it."""
+"""`course close`, `extend` and `excuse`: when an assignment is due, and from whom."""
 
 from datetime import timedelta
 
@@ -6,6 +6,8 @@ from course_lib.assessment.assignment import Unreleased
 from course_lib.folder import Course, CourseError
 from course_lib.gradebook.closing import is_closed, now, set_closed
 from course_lib.gradebook.database import Gradebook
+from course_lib.gradebook.excuses import set_excused
+from course_lib.gradebook.hand_ins import read_receipts
 from course_lib.gradebook.lateness import Deadlines, set_extension
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.people import one_student
@@ -57,6 +59,17 @@ def extend(course: Course, name: str, student: str, days: float) -> list[str]:
     if reopens:
         lines.append(f"{name} is open again until then. Feedback already sent holds the keys.")
     return lines
+
+
+def excuse(course: Course, name: str, students: list[str], undo: bool = False) -> list[str]:
+    """Leave an assignment out of these students' final marks."""
+    with open_gradebook(course) as book, book.transaction():
+        receipts, ids = read_receipts(book)[name], [one_student(book, given) for given in students]
+        ids = [one for id in ids for one in (id in receipts and receipts[id].members) or (id,)]
+        for id in ids:
+            set_excused(book, name, id, not undo)
+    effect = "counts again" if undo else "does not count"
+    return [f"{name} {effect} in the final mark of {', '.join(ids)}."]
 
 
 def follow_marks(book: Gradebook, name: str) -> None:

@@ -35,7 +35,7 @@ class Exported:
                 raise CourseError(f"{target} is the worksheet itself. Write to another file.")
             if target.stat().st_size and _digest(target) not in self.digests:
                 raise CourseError(
-                    f"{target} exists, and is not as course export left it. "
+                    f"{target} exists, and is not as this course wrote it. "
                     "Remove it, or write to another file."
                 )
 

@@ -59,8 +59,10 @@ def without_secrets(source: str) -> str:
 
 
 def solved(source: str) -> str:
-    """An answer cell as a student who got it right would have it: with no markers."""
-    return "\n".join(line for line in source.split("\n") if not _MARKER.fullmatch(line))
+    """A cell as a student who got it right would have it: with no markers, and no other secret."""
+    parts = split_regions(source)
+    kept = ([p] if isinstance(p, str) else p.lines * (p.kind == SOLUTION) for p in parts)
+    return "\n".join(line for lines in kept for line in lines)
 
 
 def stub(slot: Slot, is_variable: bool = False) -> str:

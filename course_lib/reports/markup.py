@@ -44,9 +44,9 @@ def _formula(tex: str, display: str) -> str:
 
 
 class _Renderer(mistune.HTMLRenderer):
-    def __init__(self, pictures: Mapping[str, Bundle]) -> None:
+    def __init__(self, pictures: Mapping[str, Bundle], headings: bool) -> None:
         super().__init__(escape=True)
-        self.pictures = pictures
+        self.pictures, self.headings = pictures, headings
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         for kind, data in self.pictures.get(url.removeprefix("attachment:"), {}).items():
@@ -57,7 +57,9 @@ class _Renderer(mistune.HTMLRenderer):
         return text
 
     def heading(self, text: str, level: int, **_: object) -> str:
-        return f"<p><strong>{text}</strong></p>"
+        return (
+            f"<h{level}>{text}</h{level}>" if self.headings else f"<p><strong>{text}</strong></p>"
+        )
 
     def formula(self, text: str, display: str) -> str:
         return _formula(text, display)
@@ -70,9 +72,11 @@ def _parse_formula(_: object, found: re.Match[str], state: mistune.InlineState) 
     return found.end()
 
 
-def _reader(pictures: Mapping[str, Bundle], keeps_lines: bool = True) -> mistune.Markdown:
+def _reader(
+    pictures: Mapping[str, Bundle], keeps_lines: bool = True, headings: bool = False
+) -> mistune.Markdown:
     reader = mistune.create_markdown(
-        hard_wrap=keeps_lines, renderer=_Renderer(pictures), plugins=["table"]
+        hard_wrap=keeps_lines, renderer=_Renderer(pictures, headings), plugins=["table"]
     )
     reader.inline.register("formula", _FORMULA, _parse_formula, before="escape")
     return reader
@@ -95,10 +99,10 @@ def written(text: str, attachments: object) -> Markup:
     return _html(_reader(pictures), text) if pictures else markdown(text)
 
 
-def statement(text: str, attachments: object = None) -> Markup:
+def statement(text: str, attachments: object = None, headings: bool = False) -> Markup:
     """The course's own text, whose lines are wrapped for its editor and not for its reader."""
     text, pictures = illustrated(re.sub(r"</?(?:details|summary|br)>", " ", text), attachments)
-    return _html(_reader(pictures, keeps_lines=False), text)
+    return _html(_reader(pictures, False, headings), text)
 
 
 def _html(reader: mistune.Markdown, text: str) -> Markup:

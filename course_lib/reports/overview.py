@@ -5,12 +5,12 @@ from collections import Counter
 from course_lib.folder import Course, CourseError
 from course_lib.gradebook.closing import is_closed
 from course_lib.gradebook.database import Gradebook
+from course_lib.gradebook.finals import in_order
 from course_lib.gradebook.lateness import Deadlines
 from course_lib.gradebook.opening import is_new, open_gradebook
 from course_lib.gradebook.releases import released
 from course_lib.gradebook.status import Status, standings
 from course_lib.reports.phrases import next_step, unsettled
-from course_lib.reports.term import in_order
 
 _HEADER = ("assignment", "state", "handed in", "settled", "waiting", "next")
 _URGENT_FIRST = ("not collected", Status.OUT_OF_DATE, Status.NOT_GRADED, Status.AWAITING)

@@ -18,6 +18,7 @@ GENERAL = {
     "changed": ("changes its arguments", "The caller's array is modified in place."),
     "type": ("returns another type", "The values are right, but not of the type asked for."),
     "library": ("hands the work to a library", "The statement asks for numpy only."),
+    "forbidden": ("uses what is forbidden", "The statement rules that call out."),
     "too-slow": ("never ends, or is too slow", "A loop cannot end, or it met the time limit."),
 }
 _DOCSTRING = re.compile(r'(?<=:\n)[ \t]+r?"""[\s\S]*?"""[ \t]*\n')

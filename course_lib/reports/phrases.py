@@ -1,7 +1,8 @@
-"""What the mark sheets and the report both say of a hand-in."""
+"""What the mark sheets and the report both say of a hand-in, or of a term."""
 
 import shlex
 
+from course_lib.gradebook.finals import Final, Role, TermRecord
 from course_lib.gradebook.hand_ins import ALONE, TIMESTAMP, Hold
 from course_lib.gradebook.status import (
     CORRECTED,
@@ -79,3 +80,27 @@ def unsettled(standing: Standing, assignment: str) -> str:
     """Why there is no mark, and the next step."""
     why = standing.reason or f"{points_so_far(standing)}, without {', '.join(standing.awaiting)}."
     return f"{standing.status}. {why} Next: {next_step(standing, assignment)}"
+
+
+def why_no_final(final: Final) -> str:
+    """With the next step. Empty if there is a mark."""
+    if not final.counted:
+        is_excused = any(r.role is Role.EXCUSED and r.standing.closed for r in final.results)
+        return "Excused from all that counts." if is_excused else "No assignment is closed yet."
+    return " ".join(
+        f"{one.assignment}: {one.doubt or unsettled(one.standing, one.assignment)}."
+        for one in final.unsettled
+    )
+
+
+def rule_of_term(term: TermRecord) -> str:
+    settings = term.settings
+    closed = [name for name, some in term.standings.items() if any(s.closed for s in some.values())]
+    weights = {name: settings.weights.get(name, 1) for name in closed}
+    is_even = len({*weights.values()}) < 2
+    counted = ", ".join(n if is_even else f"{n} (weight {w:g})" for n, w in weights.items() if w)
+    text = f"Final marks are out of {settings.scale:g}, from: {counted or 'nothing yet'}."
+    if settings.drop_lowest:
+        text += f" Each student drops their lowest {settings.drop_lowest}."
+    waiting = ", ".join(name for name in term.standings if name not in closed)
+    return text + f" Still open, and so not counted: {waiting}." * bool(waiting)

@@ -1,29 +1,31 @@
 """`course report` without an assignment: each student's way through the course."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from course_lib.folder import Course
-from course_lib.gradebook.people import Person
+from course_lib.gradebook.finals import Final, Result, Role, TermRecord
 from course_lib.gradebook.status import Standing, Status
-from course_lib.names import words
 from course_lib.reports.patterns import spread
+from course_lib.reports.phrases import rule_of_term, why_no_final
 from course_lib.reports.render import render
+from course_lib.wording import points
 
 _STRUGGLING = 0.5  # of the points marked so far
 
 
 @dataclass(frozen=True)
 class _Step:
-    standing: Standing
+    result: Result
+
+    @property
+    def standing(self) -> Standing:
+        return self.result.standing
 
     @property
     def share(self) -> float | None:
         """Of the points that are marked. A closed assignment that was missed counts 0."""
-        if not self.standing.hand_in:
-            return 0.0 if self.standing.missed else None
+        if not self.standing.hand_in or self.result.role is Role.EXCUSED:
+            return 0.0 if self.result.is_missed else None
         marked = sum(m.question.maximum for m in self.standing.marks if m.status is Status.GRADED)
         return self.standing.total / marked if self.standing.total is not None and marked else None
 
@@ -34,7 +36,7 @@ class _Step:
 
 @dataclass(frozen=True)
 class _Progress:
-    person: Person
+    final: Final
     steps: list[_Step]
 
     @property
@@ -43,40 +45,50 @@ class _Progress:
         return fmean(shares) if shares else None
 
     @property
+    def absence(self) -> str:
+        if not (missed := self.final.lately_missed):
+            return ""
+        last = [step.result.assignment for step in self.steps if step.standing.hand_in][-1:]
+        since = f"nothing since {last[0]}" if last else "has never handed in"
+        return f"{since}; missed {', '.join(result.assignment for result in missed)}"
+
+    @property
     def worry(self) -> str:
         worries = []
-        if missing := sum(not step.standing.hand_in for step in self.steps):
-            worries.append(f"{missing} of {len(self.steps)} not handed in")
+        due = [step for step in self.steps if step.result.role is not Role.EXCUSED]
+        if missing := sum(not step.standing.hand_in for step in due):
+            worries.append(f"{missing} of {len(due)} not handed in")
         if self.share is not None and self.share < _STRUGGLING:
             worries.append("under half the points")
         return ", ".join(worries)
 
+    @property
+    def arithmetic(self) -> str:
+        """Or why there is none."""
+        final = self.final
+        if final.mark is None:
+            return why_no_final(final)
+        terms = (
+            f"{r.weight:g} × " * (r.weight != 1) + f"{points(r.points or 0)}/{r.standing.maximum:g}"
+            for r in final.counted
+        )
+        weight = sum(result.weight for result in final.counted)
+        return f"({' + '.join(terms)}) ÷ {weight:g} × {final.scale:g} = {points(final.mark)}"
 
-def progress_page(title: str, term: Mapping[str, Mapping[str, Standing]]) -> str:
-    """`term` holds the standings of each assignment that was collected or is closed."""
-    columns = []
-    for name, standings in term.items():
+
+def progress_page(title: str, term: TermRecord) -> str:
+    """It shows the assignments that were collected or are closed."""
+    columns = {}
+    for name, standings in term.standings.items():
         works = [standing for standing in standings.values() if standing.is_owner]
-        totals, maximum = (
-            [w.total for w in works if w.total is not None],
-            max((s.maximum for s in standings.values()), default=0.0),
-        )
+        totals = [work.total for work in works if work.total is not None]
+        maximum = max((one.maximum for one in standings.values()), default=0.0)
         figures = {"median": median(totals) if totals else None, "bins": spread(totals, maximum)[1]}
-        columns.append({"name": name, "maximum": maximum, "handed_in": len(works), **figures})
-    people = [s.person for s in next(iter(term.values())).values() if not s.is_team]
+        if works or any(one.closed for one in standings.values()):
+            columns[name] = {"name": name, "maximum": maximum, "handed_in": len(works), **figures}
     rows = [
-        _Progress(
-            person, [_Step(some.get(person.id) or Standing(person, 0)) for some in term.values()]
-        )
-        for person in sorted(people, key=lambda person: (words(str(person)), person.id))
+        _Progress(final, [_Step(one) for one in final.results if one.assignment in columns])
+        for final in term.finals()
     ]
-    return render("progress.html", course=title, columns=columns, rows=rows)
-
-
-def in_order(course: Course) -> list[str]:
-    """The assignments in the order in which the start page links to them; then by name."""
-    lessons, names = sorted(course.lessons.glob("*.ipynb")), course.assignments()
-    start = lessons[0].read_text("utf-8") if lessons else ""
-    return [
-        a for a in dict.fromkeys([*re.findall(r"release/([^/]+)/", start), *names]) if a in names
-    ]
+    rule, scale, shown = rule_of_term(term), term.settings.scale, [*columns.values()]
+    return render("progress.html", course=title, columns=shown, rows=rows, rule=rule, scale=scale)

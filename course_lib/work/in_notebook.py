@@ -17,7 +17,7 @@ from course_lib.work.last_check import last_card
 from course_lib.work.manifest import STATE
 from course_lib.work.refilling import watch_recaps
 from course_lib.work.shelf import Shelf
-from course_lib.work.start_page import Term
+from course_lib.work.start_page import TermTable
 from course_lib.work.surveyor import Surveyor
 
 _TERM_SECONDS = 60
@@ -91,6 +91,6 @@ def show_term() -> None:
     with interruptible(names := sys._getframe(1).f_globals):
         if (here := Running(names)).manifest:
             surveyor = Surveyor(here.root, _TERM_SECONDS)
-            term = Term(Shelf(here.root, here.manifest), surveyor, Journal.of(here.root).news)
+            term = TermTable(Shelf(here.root, here.manifest), surveyor, Journal.of(here.root).news)
             IPython.display.display(term.bundle(), raw=True)
             surveyor.remember()

@@ -16,7 +16,7 @@ from course_lib.work.journal import JOURNAL, Journal, News, Refusal
 from course_lib.work.manifest import COMMON, MANIFEST, STATE, Manifest, TooNew
 from course_lib.work.recaps import Recaps
 from course_lib.work.shelf import Shelf
-from course_lib.work.start_page import TERM_CELL, Term
+from course_lib.work.start_page import TERM_CELL, TermTable
 from course_lib.work.surveyor import Surveyor
 from course_lib.work.updating import merged, update
 
@@ -48,7 +48,7 @@ def prepare(
         journal.news[:0] = desk.news
         surveyor = Surveyor(root, _SURVEY_SECONDS)
         _fill_recaps(desk, surveyor)
-        _show_term(desk, Term(Shelf(root, desk.manifest), surveyor, journal.news))
+        _show_term(desk, TermTable(Shelf(root, desk.manifest), surveyor, journal.news))
         put(root / JOURNAL, journal.dumps())
         # Last, so that a run after a kill does the rest.
         put(root / MANIFEST, desk.manifest.dumps())
@@ -150,7 +150,7 @@ def _fill_recaps(desk: Desk, surveyor: Surveyor) -> None:
     desk.put(recaps.path, recaps.stored())
 
 
-def _show_term(desk: Desk, term: Term) -> None:
+def _show_term(desk: Desk, term: TermTable) -> None:
     """As the output of the cell that shows it, so that the page is right before anything is run."""
     page = desk.copies[START_PAGE]
     shown: Output = {"output_type": "display_data", "data": term.bundle(), "metadata": {}}

@@ -34,7 +34,7 @@ class _Row:
 
 
 @dataclass
-class Term:
+class TermTable:
     shelf: Shelf
     surveyor: Surveyor
     news: list[News]

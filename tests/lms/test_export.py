@@ -278,9 +278,9 @@ def test_export_replaces_only_its_own_files(course, run, make_sheet, make_zip, t
     before = [path.read_bytes() for path in (sheet, download, out)]
     for arguments, message in (
         ([sheet, sheet], "the worksheet itself"),
-        ([sheet], "not as course export left it"),
-        ([out], "not as course export left it"),
-        ([tmp_path / "new.csv", sheet, download], "not as course export left it"),
+        ([sheet], "not as this course wrote it"),
+        ([out], "not as this course wrote it"),
+        ([tmp_path / "new.csv", sheet, download], "not as this course wrote it"),
         ([tmp_path / "new.csv", None, tmp_path / "new.csv"], "the same file"),
         ([tmp_path], "not a file"),
         ([sheet / "new.csv"], "cannot be written"),

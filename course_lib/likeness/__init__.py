@@ -1,0 +1,1 @@
+"""Likely copies: what two hand-ins share that is rare in their class."""

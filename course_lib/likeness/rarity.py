@@ -1,0 +1,125 @@
+"""How surprising it is, in bits, that two hand-ins of this class share a feature.
+
+A feature is rare if few hand-ins have it. Its surprise is then estimated from its parts, by what
+the rest of the class and the instructor wrote: a new line of usual words counts for little.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Set
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import Any
+
+from course_lib.likeness.outlines import Phrase
+from course_lib.likeness.portraits import Aspect, Portrait
+
+_FEW, _MOST_FEW = 0.04, 12  # a share of the class; and however large it is
+_NEW_STEP, _MOST_STEP, _USUAL_STEP, _OWN_CONSTANT = 1.6, 3.0, 0.4, 7.0
+_SYMBOL, _USUAL_WORD, _MOST_WORD = 1.0, 2.5, 7.0
+
+
+@dataclass(frozen=True)
+class Usual:
+    """What the instructor wrote: solutions, known mistakes, statements. It accuses nobody."""
+
+    phrases: Set[Phrase]
+    words: Set[str]
+
+    @cached_property
+    def steps(self) -> Set[Phrase]:
+        return {step for phrase in self.phrases for step in _steps(phrase)}
+
+    @cached_property
+    def constants(self) -> Set[str]:
+        return {word for phrase in self.phrases for word in phrase}
+
+
+def few_of(size: int) -> int:
+    """The most hand-ins that something rare can be in."""
+    return min(_MOST_FEW, max(2 + (size >= 15) + (size >= 30), round(_FEW * size)))
+
+
+def _steps(phrase: Phrase) -> list[Phrase]:
+    return [*zip(("", *phrase), phrase, phrase[1:], strict=False)]
+
+
+class Census:
+    """Who has each feature of one aspect."""
+
+    def __init__(self, aspect: Aspect, class_: list[Portrait], usual: Usual) -> None:
+        self.usual, self.size, self.few = usual, len(class_), few_of(len(class_))
+        self.features = {
+            n: one.features[aspect] for n, one in enumerate(class_) if aspect in one.features
+        }
+        self.holders: dict[Hashable, list[int]] = defaultdict(list)
+        for number, features in self.features.items():
+            for feature in features:
+                self.holders[feature].append(number)
+        self.of_phrase, self._mask = cache(self._of_phrase), cache(self._mask_of)
+
+    def is_rare(self, feature: Hashable) -> bool:
+        return len(self.holders[feature]) <= self.few and feature not in self.usual.phrases
+
+    def having_all(self, features: Iterable[Hashable]) -> int:
+        """How many hand-ins do."""
+        everyone = -1
+        for feature in features:
+            everyone &= self._mask(feature)
+        return everyone.bit_count()
+
+    def twins_of(self, number: int) -> int:
+        """Those who have just the features that this one has, as a mask."""
+        return self._twins[number]
+
+    @cached_property
+    def _twins(self) -> dict[int, int]:
+        wholes, masks = {n: frozenset(one) for n, one in self.features.items()}, Counter[Hashable]()
+        for number, whole in wholes.items():
+            masks[whole] += 1 << number
+        return {number: masks[whole] for number, whole in wholes.items()}
+
+    def _mask_of(self, feature: Hashable) -> int:
+        return sum(1 << number for number in self.holders[feature])
+
+    def _of_phrase(self, phrase: Phrase) -> float:
+        count = len(self.holders[phrase])
+        by_count = math.log2(len(self.features) / max(count - 2, 0.5))
+        if not self.is_rare(phrase):
+            return min(by_count, 2.0) if phrase in self.usual.phrases else by_count
+        bits = sum(self._of_step(step, count) for step in _steps(phrase))
+        return max(bits, by_count / 2) + _OWN_CONSTANT * self._own_constants(phrase)
+
+    def _of_step(self, step: Phrase, group: int) -> float:
+        """Of a word after two others, leaving out the `group` that has the whole phrase."""
+        if step in self.usual.steps:
+            return _USUAL_STEP
+        begun, ended = self._parts[step[:2]] - group, self._parts[step] - group
+        return min(_MOST_STEP, math.log2((begun + 1) / (ended + 0.3))) if begun > 0 else _NEW_STEP
+
+    def _own_constants(self, phrase: Phrase) -> int:
+        constants = {word for word in phrase if word[0] == "=" and len(word.strip("=0.'")) > 1}
+        own = constants - self.usual.constants
+        return min(2, sum(self._parts[word] <= self.few for word in own))
+
+    @cached_property
+    def _parts(self) -> Counter[Hashable]:
+        """In how many hand-ins each word is, each two in a row, and each three."""
+        counts, parts_of = Counter[Hashable](), cache(_parts_of)
+        for features in self.features.values():
+            counts.update(frozenset().union(*map(parts_of, features)))
+        return counts
+
+    def of_word(self, word: str, group: int) -> float:
+        """The letters and figures of a formula leave little choice."""
+        if len(word) < 2 or not word.isalpha():
+            return _SYMBOL
+        if word in self.usual.words or len(word) < 3:
+            return _USUAL_WORD
+        others = max(self._parts[word] - group, 0)
+        return min(_MOST_WORD, max(_USUAL_WORD, math.log2((self.size + 60) / (4 * others + 1))))
+
+
+def _parts_of(phrase: Any) -> frozenset[Hashable]:
+    return frozenset([*phrase, *pairwise(("", *phrase)), *_steps(phrase)])

@@ -1,0 +1,1 @@
+"""The worked solution of an assignment, as a page for students."""

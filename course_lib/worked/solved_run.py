@@ -1,0 +1,73 @@
+"""Run a source notebook with its solutions and its experiments, as a student's kernel would."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
+
+from course_lib.authoring.recorder import BLOCK_SECONDS
+from course_lib.authoring.source import SourceNotebook
+from course_lib.folder import CourseError
+from course_lib.kit.i18n import LANGUAGE_FILE
+from course_lib.notebook.markers import solved
+from course_lib.notebook.stills import is_moving, still_of
+
+_SHOWN = ("image/png", "image/jpeg", "text/markdown", "text/latex", "text/plain")
+_LONGEST = 6000
+
+
+@dataclass
+class Shown:
+    """What a cell gave."""
+
+    outputs: list[tuple[str, str]] = field(default_factory=list)  # each with its media type
+    error: str = ""
+
+
+def run_solved(notebook: SourceNotebook) -> list[Shown]:
+    """One for each slot. Tests and self-checks are not run."""
+    course, name = notebook.course, notebook.path.parent.name
+    is_run = [s.is_code and not (s.is_test or s.is_check) for s in notebook.slots]
+    code = [solved(slot.released) * runs for slot, runs in zip(notebook.slots, is_run, strict=True)]
+    run = new_notebook(cells=[*map(new_code_cell, code)])
+    with tempfile.TemporaryDirectory(prefix="course-solution-", ignore_cleanup_errors=True) as root:
+        folder = shutil.copytree(course.release / name, Path(root, "release", name))
+        Path(root, LANGUAGE_FILE).write_text(course.language)
+        # With no folder of kernels, it is this Python's own.
+        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        client = NotebookClient(run, manager, timeout=int(BLOCK_SECONDS), allow_errors=True)
+        environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+        try:
+            with open(os.devnull, "w") as nowhere:
+                client.execute(cwd=str(folder), env=environment, stderr=nowhere, cleanup_kc=True)
+        except (CellTimeoutError, DeadKernelError) as error:
+            what = f"a cell takes over {BLOCK_SECONDS:g} s, or stops Python"
+            raise CourseError(f"{notebook.label} cannot be run to its end: {what}.") from error
+    return [_shown(cell.outputs) for cell in run.cells]
+
+
+def _shown(outputs: list[NotebookNode]) -> Shown:
+    shown = Shown()
+    for output in outputs:
+        data = output.get("data", {})
+        if output.output_type == "error":
+            shown.error = f"{output.ename}: {output.evalue}"[:200]
+        elif output.get("name") == "stdout":
+            goes_on = shown.outputs and shown.outputs[-1][0] == "text/plain"
+            before = shown.outputs.pop()[1] if goes_on else ""
+            shown.outputs.append(("text/plain", (before + output.text)[:_LONGEST]))
+        elif is_moving(data):
+            if still := still_of(data):
+                shown.outputs += [("image/png", still), ("text/plain", data["text/plain"] + "\n")]
+        elif media := next((one for one in _SHOWN if one in data), None):
+            content = data[media] if "image" in media else data[media][:_LONGEST] + "\n"
+            shown.outputs.append((media, content))
+    return shown
