@@ -13,12 +13,14 @@ from course_lib.assessment.running import NotebookRun, errors_of
 from course_lib.assessment.tries import is_right, may_be_right
 from course_lib.kit import hints
 from course_lib.kit.cards import Card, Labelled
-from course_lib.kit.cases import Quiz
+from course_lib.kit.cases import Outcome, Quiz
+from course_lib.kit.causes import cause_of
 from course_lib.kit.counterexample import describe
 from course_lib.kit.diagnosis import Diagnosis
 from course_lib.kit.explain import explain
 from course_lib.kit.i18n import _, speaking
 from course_lib.kit.showing import show
+from course_lib.kit.syntax import without_magics
 from course_lib.kit.verdict import State, Verdict
 from course_lib.notebook.borrowing import needs
 from course_lib.notebook.cells import Output
@@ -176,11 +178,14 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
         ]
         title = _("The cell of `{name}` could not run").format(name=name)
         card = Card("mend", title, [rows], State.ERROR.value)
+        card.blocks += filter(None, [_cause_in(answer, errors[0])])
     elif tries.was_helped(name):
         text = _(
             "An earlier answer is at fault. An error costs only once, so `{name}` was "
             "marked with right versions of those that it builds on."
         ).format(name=name)
+        if tries.best(name).share == verdict.share:
+            text = _("It fails even with right versions of the answers that it builds on.")
         if share == 1:
             card = Card("good", _("`{name}` passes").format(name=name), state=State.RIGHT.value)
         card = replace(card, blocks=[text, *card.blocks])
@@ -202,6 +207,20 @@ def _function(answer: Entry, slot: Slot, run: NotebookRun) -> Weighed:
             evidence, keyless=replace(card, blocks=[*hints.named(diagnosis), label, later])
         )
     return Weighed(tries.points(name, slot.points), evidence)
+
+
+def _cause_in(answer: Entry, error: Output) -> str:
+    """In our words, or in Python's own on a cell that we read here: none can carry a case."""
+    if error["ename"] in ("SyntaxError", "IndentationError", "TabError"):
+        try:
+            compile(without_magics(answer.source), "<cell>", "exec", dont_inherit=True)
+        except SyntaxError as fault:
+            return _("Python cannot read line {number}: {reason}").format(
+                number=fault.lineno, reason=fault.msg
+            )
+        except (ValueError, RecursionError, MemoryError):
+            return ""
+    return cause_of(Outcome(errors=[error["ename"]], message=error["evalue"]), answer.source, [])
 
 
 def _diagnosed(

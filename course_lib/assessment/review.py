@@ -56,10 +56,10 @@ class Review:
         """Each try has a process and a folder of its own, from which no text or result is shown."""
         name = exercise.name
         source = self.plan.work.entries[self.plan.places[name]].source
-        again = source * exercise.is_variable
+        again = exercise.again(self.oversights[name].cell if name in self.oversights else source)
         lend = Lend(do="lend", code=exercise.helpers, needs=exercise.needs, again=again)
         if not self._may_use(exercise):  # it would fare the same
-            self._best[name] = [*self._best[name], *[lend] * (not again)]
+            self._best[name] = [*self._best[name], *[lend] * (not exercise.is_variable)]
             return
         for history in self._histories[name]:
             if self.tries.share(name) < 1:

@@ -41,8 +41,8 @@ class Tries:
 
     def may_be_helped(self, name: str) -> bool:
         verdict = self.verdicts[name]
-        is_written = verdict.state not in (State.NOT_ATTEMPTED, State.SIGNATURE)
-        is_written |= verdict.exercise.is_variable  # what it needs may have made its cell fail
+        is_written = verdict.state is not State.NOT_ATTEMPTED
+        is_written |= verdict.exercise.form != "function"  # its needs may have made its cell fail
         return bool(verdict.exercise.needs) and is_written and self.share(name) < 1
 
     def note_help(self, name: str, verdict: Verdict) -> bool:

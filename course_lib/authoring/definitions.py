@@ -14,10 +14,10 @@ import numpy as np
 
 from course_lib.assessment.tries import is_right
 from course_lib.folder import Course, CourseError
-from course_lib.kit.cases import Item, OneOf, Quiz
+from course_lib.kit.cases import Item, OneOf, Quiz, Raises
 from course_lib.kit.imprints import imprint
 from course_lib.kit.inspection import Function
-from course_lib.kit.performing import compiled_steps
+from course_lib.kit.performing import has_result
 from course_lib.kit.readings import read
 from course_lib.kit.values import Plain, plain
 
@@ -27,7 +27,7 @@ class Steps:
 
     def __init__(self, *lines: str) -> None:
         self.code = "\n".join(inspect.cleandoc(line) for line in lines)
-        compiled_steps(self.code)
+        self.has_result = has_result(self.code)
 
 
 class Case:
@@ -40,6 +40,8 @@ class Case:
             raise TypeError("a Case starts with its label")
         self.label, self.public, self.expect, self.steps = label, public, expect, ""
         match arguments:
+            case [Steps(has_result=False)] if not isinstance(expect, Raises):
+                raise ValueError("Steps must end with the expression that gives their result")
             case [Steps(code=code)]:
                 self.steps, arguments = code, ()
             case _ if any(isinstance(argument, Steps) for argument in arguments):

@@ -31,6 +31,8 @@ def calls_of(definition: Definition, file: Path, seed: int, public: bool) -> lis
         if strays := [case for case in cases if not isinstance(case, Case)]:
             raise TypeError(f"{definition.name} must yield Case(...), not {strays[0]!r:.40}")
         lists = _kept_as_lists(cases) if definition.arrays else None
+        for case in cases:
+            _as_in_public(case, [one for one in cases if one.public], lists)
         return [_call(case, definition, file, lists) for case in cases if case.public == public]
     except Exception as error:
         raise CourseError(located(error, file)) from error
@@ -40,6 +42,14 @@ def _kept_as_lists(cases: list[Case]) -> set[int | str]:
     """The places of the arguments that are, in some case, lists of anything but numbers."""
     given = (pair for case in cases for pair in case.arguments.items())
     return {at for at, value in given if isinstance(value, list) and as_numbers(value) is None}
+
+
+def _as_in_public(case: Case, public: list[Case], lists: set[int | str] | None) -> None:
+    """Where the self-check passes only lists, grading does too: `if not items` is right then."""
+    for at, value in case.arguments.items():
+        shown = {type(one.arguments[at]) for one in public if at in one.arguments}
+        if isinstance(value, np.ndarray) and shown == {list} and (lists is None or at in lists):
+            case.arguments[at] = value.tolist()
 
 
 def _call(case: Case, definition: Definition, file: Path, lists: set[int | str] | None) -> Call:

@@ -58,10 +58,15 @@ def freeze(course: Course, source: Source, seed: int) -> Frozen:
             else:
                 calls = all_calls(definition, file, seed)
             frozen[name] = Freezer(source, definition, file, calls).whole(points.get(name, 0.0))
-    for exercise in frozen.values():
-        if isinstance(exercise, Exercise):
-            exercise.needs = _all_needs(exercise, frozen, source)
-            exercise.helpers = _helpers(exercise, frozen, source)
+    exercises = [one for one in frozen.values() if isinstance(one, Exercise)]
+    for exercise in exercises:
+        used = source.notebook_of(exercise.name).beneath(exercise.name, exercise.words_in_steps)
+        exercise.needs += [
+            one.name for one in exercises if one.name in used
+        ]  # a student's will too
+    for exercise in exercises:
+        exercise.needs = _all_needs(exercise, frozen, source)
+        exercise.helpers = _helpers(exercise, frozen, source)
     return frozen
 
 
@@ -215,13 +220,16 @@ class Freezer:
         return Mistake(name, hint, traces_of(exercise, outcomes), credit)
 
     def _answers(self, other: object, seconds: float = CASE_SECONDS) -> Namespace:
-        if other and inspect.isclass(other) != (self.solution.form == "class"):
-            kind = "a class" if self.solution.form == "class" else "a function"
-            raise self._refusal(f"{getattr(other, '__name__', other)} must be {kind}")
+        name, is_class = getattr(other, "__name__", other), self.solution.form == "class"
+        if inspect.isclass(other) and not is_class:
+            raise self._refusal(f"{name} must be a function")
         try:
-            return self.solution.answers(other, seconds)
+            answers = self.solution.answers(other, seconds)
         except Exception as error:
             raise CourseError(located(error, self.file)) from error
+        if is_class and not inspect.isclass(answers.names[self.name]):
+            raise self._refusal(f"{name} must be a class, or return one")
+        return answers
 
     def _refusal(self, fault: str) -> CourseError:
         return CourseError(f"{self.place}: {fault}.")

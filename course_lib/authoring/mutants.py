@@ -14,11 +14,12 @@ from course_lib.authoring.definitions import Definition, load_definitions
 from course_lib.authoring.drawing import calls_of
 from course_lib.authoring.freeze import Freezer
 from course_lib.authoring.probes import is_usual, probes_near
+from course_lib.authoring.rounding import left_to_rounding
 from course_lib.kit.cases import Accuracy, Call, Exercise
 from course_lib.kit.compare import examine, is_exact
 from course_lib.kit.mending.edits import edits_at
 from course_lib.kit.mending.mend import Here, written_for
-from course_lib.kit.mending.program import Edit, Program, text_of, tidied
+from course_lib.kit.mending.program import Edit, Program, Written, text_of, tidied
 from course_lib.kit.mending.trials import Trials
 from course_lib.kit.place import working_in
 from course_lib.kit.showing import show
@@ -55,7 +56,7 @@ class Mutant:
         if self.doubt is not Doubt.ALIKE:
             is_likely = self.edit.rank == 1 and self.edit.sort != "missing"
             return self.doubt is Doubt.WRONG or is_likely
-        is_idle = bool(re.search(r"\braise |len\(range\(|\) [&|] \(", self.change()))
+        is_idle = bool(re.search(r"\braise |[!=]= None|len\(range\(|\) [&|] \(", self.change()))
         old = [
             line.text.replace(".0", "") for line in self.original[self.edit.start : self.edit.stop]
         ]
@@ -82,6 +83,28 @@ def weaknesses(proved: Proved) -> Iterator[str]:
             exercise = proved.hidden[name]
             if isinstance(definition, Definition) and isinstance(exercise, Exercise):
                 yield from _told(exercise, survivors(proved, definition, exercise))
+                yield from _on_rounding(proved, definition, exercise)
+
+
+def _on_rounding(proved: Proved, definition: Definition, exercise: Exercise) -> Iterator[str]:
+    if written := _solution_of(proved, exercise):
+        names = _freezer(proved, definition, exercise).solution.names
+        cases = left_to_rounding(exercise, written.program, names, exercise.cases)
+        for label in dict.fromkeys(case.label for case in cases):
+            yield (
+                f"Weak: rounding decides the case '{label}' of {exercise.name}, so a right "
+                "answer may fail it. Break the tie, or make it of halves and quarters."
+            )
+
+
+def _solution_of(proved: Proved, exercise: Exercise) -> Written | None:
+    cell = next(s for s in proved.source.slots if s.id == exercise.name and s.is_answer)
+    return written_for(exercise, solved(cell.released))
+
+
+def _freezer(proved: Proved, definition: Definition, exercise: Exercise) -> Freezer:
+    file = proved.source.course.exercises / f"{proved.source.assignment}.py"
+    return Freezer(proved.source, definition, file, exercise.cases)
 
 
 def _told(exercise: Exercise, found: list[Mutant] | None) -> Iterator[str]:
@@ -116,12 +139,9 @@ def _written(exercise: Exercise, case: Call) -> str:
 
 def survivors(proved: Proved, definition: Definition, exercise: Exercise) -> list[Mutant] | None:
     """None if the solution is not code that the edits can be made in."""
-    source = proved.source
-    cell = next(slot for slot in source.slots if slot.id == exercise.name and slot.is_answer)
-    if not (written := written_for(exercise, solved(cell.released))):
+    if not (written := _solution_of(proved, exercise)):
         return None
-    file, program = source.course.exercises / f"{source.assignment}.py", written.program
-    freezer = Freezer(source, definition, file, exercise.cases)
+    freezer, program = _freezer(proved, definition, exercise), written.program
     here = Here(freezer.solution.answers())
     try:
         with here.trying(exercise, program) as trials:
@@ -207,7 +227,8 @@ def _probes(freezer: Freezer, exercise: Exercise, program: Program) -> list[Call
         outcomes = (answers.run(exercise.name, probe.order) for answers in rights)
         if not any(examine(exercise, probe, outcome) for outcome in outcomes):
             probes.append(probe)
-    return probes
+    unsure = left_to_rounding(exercise, program, freezer.solution.names, probes)
+    return [probe for probe in probes if all(probe is not one for one in unsure)]
 
 
 def _is_finite(value: object) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from course_lib.kit.cases import Accepted, Call, Raises
 from course_lib.kit.tables import Table, from_pandas
-from course_lib.kit.values import Plain, Stored, as_numbers, plain, size_of
+from course_lib.kit.values import Plain, Stored, as_numbers, leaves_of, plain, size_of
 
 _SMALL = 60  # numbers in a case, which a reader can still take in
 _MOST_CASES = 6
@@ -24,6 +24,13 @@ _BOUNDS: list[Callable[..., object]] = [  # what a statement often promises
     lambda a: a.ndim == 2 and len(a) == len(a.T),
     lambda a: a.ndim and (a[..., :1] == 1).all(),  # a bias
     lambda a: a.ndim and np.allclose(a.sum(axis=-1), 1),
+]
+_OF_TEXTS: list[Callable[[str], object]] = [
+    bool,
+    lambda text: text == text.lower(),
+    lambda text: text == text.strip(),
+    lambda text: " " not in text,
+    lambda text: all(map(str.isalpha, text)),
 ]
 
 
@@ -50,12 +57,16 @@ def probes_near(cases: Sequence[Call], constants: Sequence[float]) -> Iterator[C
 
 
 def is_usual(probe: Call, cases: Sequence[Call]) -> bool:
-    """Has each of its numeric arguments all that those of the cases have in common?"""
+    """Has each of its arguments all that those of the cases have in common?"""
     alike = [case for case in cases if (case.keywords, case.steps) == (probe.keywords, probe.steps)]
     valid = [case for case in alike if not isinstance(case.expected, Raises)]
     for at, value in enumerate(probe.arguments):
-        known = [as_numbers(case.arguments[at]) for case in valid if case.arguments[at:]]
-        if (own := as_numbers(value)) is not None and all(one is not None for one in known):
+        others = [case.arguments[at] for case in valid if case.arguments[at:]]
+        for holds in _OF_TEXTS:
+            if all(map(holds, _texts(others))) and not all(map(holds, _texts(value))):
+                return False
+        known = [*map(_numbers, others)]
+        if (own := _numbers(value)) is not None and all(one is not None for one in known):
             shared = (holds for holds in _BOUNDS if all(map(holds, known)))
             largest = max((abs(one).max(initial=0) for one in known if one is not None), default=0)
             shapes = {np.shape(one) for one in known}  # type: ignore[arg-type]
@@ -65,6 +76,14 @@ def is_usual(probe: Call, cases: Sequence[Call]) -> bool:
             if not all(holds(own) for holds in shared):
                 return False
     return True
+
+
+def _texts(value: object) -> list[str]:
+    return [leaf for leaf in leaves_of(value) if isinstance(leaf, str)]
+
+
+def _numbers(value: object) -> np.ndarray | None:
+    return as_numbers([*value.values()] if isinstance(value, dict) else value)
 
 
 def _first(value: Any) -> Plain:

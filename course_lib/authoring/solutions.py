@@ -9,7 +9,7 @@ from course_lib.authoring.source import Source
 from course_lib.folder import CourseError
 from course_lib.kit.calls import CASE_SECONDS, Namespace
 from course_lib.kit.chance import chance_set_aside
-from course_lib.kit.inspection import Names
+from course_lib.kit.inspection import Function, Names
 from course_lib.kit.silence import silence
 from course_lib.notebook.statements import DEFINITIONS, names_set
 
@@ -55,12 +55,17 @@ class Solution:
     def answers(self, other: Any = None, seconds: float = CASE_SECONDS) -> Namespace:
         """With a known mistake, a right answer or a reference in its place, if one is given."""
         answer = self.names[self.name]
-        if other and self.form == "variable":  # a function of the notebook's names
-            asked = inspect.signature(other).parameters
-            with silence(), chance_set_aside():
-                answer = other(*(copy.deepcopy(self.names[name]) for name in asked))
+        if other and self.form == "variable":
+            answer = self._made_by(other)
         elif other and self.form == "class":  # it need hold only the methods that differ
-            answer = type(self.name, (other, answer), {})
+            own = other if inspect.isclass(other) else self._made_by(other)
+            answer = type(self.name, (own, answer), {}) if own is other else own
         elif other:
             answer = other
         return Namespace(self.names | {self.name: answer} if other else self.names, seconds)
+
+    def _made_by(self, function: Function) -> Any:
+        """Its parameters are the notebook's names."""
+        asked = inspect.signature(function).parameters
+        with silence(), chance_set_aside():
+            return function(*(copy.deepcopy(self.names[name]) for name in asked))

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from course_lib.authoring import conventions
 from course_lib.folder import Course, CourseError
-from course_lib.notebook.borrowing import touched_by
+from course_lib.notebook.borrowing import needs, touched_by
 from course_lib.notebook.cells import read, text_of
 from course_lib.notebook.markers import stub, without_secrets
 from course_lib.notebook.skeleton import Slot
@@ -78,6 +78,12 @@ class SourceNotebook:
         """All that runs before the last of these answers is scored: a variable may rest on any."""
         last = max(n for n, slot in enumerate(self.slots) if {slot.id, slot.exercise} & {*names})
         return "\n".join(statement.source for statement in self._statements(self.slots[: last + 1]))
+
+    def beneath(self, name: str, also: Collection[str]) -> set[str]:
+        """The earlier names that this answer rests on, or those that are `also` given."""
+        every = self._statements(self.slots)
+        end = next((at for at, one in enumerate(every) if name in one.sets), 0)
+        return needs([name, *also], every) & {n for one in every[:end] for n in one.sets}
 
     @staticmethod
     def _statements(slots: list[Slot]) -> list[Statement]:

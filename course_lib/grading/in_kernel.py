@@ -63,7 +63,8 @@ def _try(
         found := oversight_in(exercise, source or handed_in, given)
     ):
         answers.execute(found.code)
-        source = found.cell if tries.make(name, answers) else source
+        if tries.make(name, answers):
+            source = handed_in = found.cell
     if tries.may_be_helped(name):
         with _lending(answers, exercise, handed_in):
             tries.note_help(name, judge(exercise, answers))
@@ -87,7 +88,7 @@ def _own_cell(name: str, folder: Path) -> tuple[str, list[str]]:
 @contextmanager
 def _lending(answers: Namespace, exercise: Exercise, source: str) -> Iterator[None]:
     own = dict(answers.names)
-    answers.lend(exercise.helpers, exercise.needs, source * exercise.is_variable)
+    answers.lend(exercise.helpers, exercise.needs, exercise.again(source))
     try:
         yield
     finally:

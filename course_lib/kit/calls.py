@@ -15,7 +15,7 @@ import numpy as np
 from course_lib.kit.cases import Call, Order, Outcome
 from course_lib.kit.chance import fix_chance
 from course_lib.kit.forbidding import forbidden_in
-from course_lib.kit.inspection import Function, Look, Names, look_at
+from course_lib.kit.inspection import Function, Look, Names, look_at, members_of
 from course_lib.kit.performing import fresh, perform
 from course_lib.kit.silence import silence
 from course_lib.kit.syntax import without_magics
@@ -56,7 +56,7 @@ class Namespace:
     def lend(self, code: str, needs: list[str], again: str = "") -> None:
         """Take these names from `code`. They rest on each other, never on the student's.
 
-        A variable is then computed `again`, by this code.
+        A variable or a class is then made `again`, by this code.
         """
         theirs: Names = {"__name__": "__main__"}
         with silence():
@@ -125,7 +125,18 @@ def own_lines(error: BaseException | None, names: Names | None) -> Iterator[tupl
     for frame, number in traceback.walk_tb(None if error is None else error.__traceback__):
         if frame.f_globals is names:
             code = frame.f_code
-            yield linecache.getline(code.co_filename, number or 0).strip(), code.co_name
+            yield (
+                linecache.getline(code.co_filename, number or 0).strip(),
+                _owned(code, names or {}),
+            )
+
+
+def _owned(code: CodeType, names: Names) -> str:
+    """A method is named with its class, which `co_qualname` does only from Python 3.11 on."""
+    for name, thing in names.items():
+        if any(getattr(one, "__code__", None) is code for one in members_of(thing, names)):
+            return f"{name}.{code.co_name}"
+    return code.co_name
 
 
 def is_changed(before: Plain, after: Any) -> bool:

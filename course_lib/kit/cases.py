@@ -200,6 +200,10 @@ class Exercise(Stored):
     def is_variable(self) -> bool:
         return self.form == "variable"
 
+    def again(self, source: str) -> str:
+        """What must run once its needs are lent: only a function looks them up when it is used."""
+        return "" if self.form == "function" else source
+
     @property
     def shared_parameters(self) -> list[str]:
         """The names of the first arguments, as far as they are the same in every case."""

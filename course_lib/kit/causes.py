@@ -21,6 +21,10 @@ _CAUSES = {
         "the name of a function?"
     ),
     "^NameError": N_("A name is used that nothing defines. Check its spelling."),
+    "'(builtin_function_or_method|method|function)'": N_(
+        "A function is used in the place of its result. Are the brackets of its call missing?"
+    ),
+    "is not fitted": N_("The model has not been trained: nothing has called its `fit`."),
     "NoneType": N_(
         "A value is `None`. That is what comes from a function with no `return`, and from methods "
         "such as `append` and `sort`, which change their list."
@@ -52,21 +56,35 @@ _CAUSES = {
         "number; those of numpy take arrays."
     ),
     "Cannot cast": N_("An array of integers has no room for decimals."),
-    "empty|zero-size": N_("The smallest or the largest of nothing is asked for."),
+    "empty (sequence|iterable)|argument is empty|zero-size": N_(
+        "The smallest or the largest of nothing is asked for."
+    ),
     "^ZeroDivisionError": N_("Something is divided by 0. What does the contract ask for then?"),
     "math domain|^OverflowError": N_("A function is given a number outside its range."),
     "^RecursionError": N_("The function calls itself without end. Which case should stop it?"),
-    "^AttributeError": N_(
+    "'Series' object has no attribute '(strip|lower|upper|split|title|startswith)'": N_(
+        "A column is not a text. The methods of its texts are under `.str`."
+    ),
+    "^AttributeError: '(list|tuple|numpy.ndarray)'": N_(
         "This value has no such method or attribute. Lists and arrays do not have the same ones."
     ),
-    "^KeyError|not in list": N_("An item is looked for where it is not."),
-    "argument": N_("A function is called with other arguments than it takes."),
+    "^AttributeError": N_(
+        "This value has no such method or attribute. Is it spelt right, and of the type you think?"
+    ),
+    "^KeyError": N_("A key is read that is not there. Is it spelt right? Has it been added yet?"),
+    "not in list": N_("An item is looked for where it is not."),
+    r"\w\.\w+\(\) takes \d+ positional": N_(
+        "A method gets its object as a first argument. Does its `def` begin with `self`?"
+    ),
+    "^TypeError.*argument": N_("A function is called with other arguments than it takes."),
     "^TypeError": N_("An operation is given a kind of value that it does not take."),
 }
 
 
 def cause_of(outcome: Outcome, source: str, known: list[str]) -> str:
     """`known` are names that the code may use, besides its own."""
+    if outcome.line.startswith("raise "):
+        return _("This is your own `raise`. Should it be reached here, and with this exception?")
     said = f"{outcome.errors[0]}: {outcome.message}"
     cause = next((_(text) for key, text in _CAUSES.items() if re.search(key, said)), "")
     if unknown := re.search(r"^NameError: name '(\w+)'", said):
@@ -74,6 +92,10 @@ def cause_of(outcome: Outcome, source: str, known: list[str]) -> str:
         names = [*re.findall(r"[^\W\d]\w*", code), *known, "np", *vars(builtins)]
     elif unknown := re.search(r"module 'numpy' has no attribute '(\w+)'", said):
         cause, names = _("Numpy has nothing of that name."), dir(np)
+    elif (own := re.search(r"^AttributeError: '(\w+)' object", said)) and (
+        re.search(rf"\bclass {own[1]}\b", source)
+    ):
+        return _("An object has an attribute only once `self.name = ...` has run. Has it, here?")
     else:
         return cause
     close = get_close_matches(unknown[1], [name for name in names if name != unknown[1]], 1, 0.7)

@@ -1,6 +1,7 @@
 """Does an outcome meet its case? For the self-check, the marks and the naming of mistakes."""
 
 from collections.abc import Sequence, Set
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,10 @@ def examine(exercise: Exercise, case: Call, outcome: Outcome) -> Difference | No
         return _examine_draws(expected, outcome)
     if isinstance(expected, Accuracy):
         if (share := accuracy_of(expected, outcome.value)) is None:
-            return Difference("labels", len(expected.labels))
+            labels, given = _listed(expected.labels), _listed(outcome.value)
+            if isinstance(given, list) and len(given) == len(labels) and np.isscalar(given[0]):
+                return Difference("label-kind", repr(labels[0]))
+            return Difference("labels", len(labels))
         return None if share >= expected.at_least else Difference("accuracy", obtained=share)
     if isinstance(expected, Accepted):
         try:
@@ -63,6 +67,12 @@ def accuracy_of(expected: Accuracy, value: Plain) -> float | None:
         return None
     pairs = zip(labels, given, strict=True)
     return sum(not compare(*pair, exact=True) for pair in pairs) / len(given)
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    return value.rows if isinstance(value, Table) else [*value] if type(value) is tuple else value
 
 
 def untidiness(exercise: Exercise, expected: Plain, value: object) -> str:

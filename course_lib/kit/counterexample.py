@@ -98,7 +98,9 @@ def _comparison(verdict: Verdict, case: Call, found: Difference, hides: bool) ->
     else:
         whole = exercise.name if case.steps == exercise.name else _("result")
         remark = remarks.on_any_value(found, whole, shown, lambda one: shown(safe(one)))
-    return [*blocks, remark] if remark else blocks
+    is_masked = hides and "?" in obtained and obtained != shown(value)
+    masked = _("A `?` stands for a character that is not shown.") * is_masked
+    return [*blocks, *filter(None, (remark, masked))]
 
 
 def accuracy_text(share: float) -> str:

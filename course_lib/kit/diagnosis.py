@@ -68,7 +68,7 @@ def diagnose(verdict: Verdict, source: str, bench: Bench) -> Diagnosis:
     written, lazy = written_for(exercise, source), is_lazy(exercise, verdict.outcomes)
     if written and bears(written.program, 1, lazy) and "crash" not in verdict.kinds:
         found = _guarded(found, verdict, written, bench)
-        found = found if found.mend else _mended(found, exercise, written, bench)
+        found = found if found.mend else _mended(found, verdict, written, bench)
     is_one_fault = found.mistakes or found.guard or (found.mend and len(found.mend.sorts) == 1)
     if not is_one_fault and verdict.state in (State.WRONG, State.ERROR):
         traces = traces_of(exercise, verdict.outcomes)
@@ -103,7 +103,8 @@ def _guarded(found: Diagnosis, own: Verdict, written: Written, bench: Bench) -> 
     return found
 
 
-def _mended(found: Diagnosis, exercise: Exercise, written: Written, bench: Bench) -> Diagnosis:
+def _mended(found: Diagnosis, own: Verdict, written: Written, bench: Bench) -> Diagnosis:
+    exercise = own.exercise
     is_settled = found.mistakes and max(found.share, found.mistakes[0].credit) >= _LEAST
     route = bench.route(exercise, written.source, _WHEN_SETTLED if is_settled else 1.0)
     mend = followed(exercise, written, route)
@@ -111,6 +112,8 @@ def _mended(found: Diagnosis, exercise: Exercise, written: Written, bench: Bench
         return found
     if not keeps_enough(written.program, mend.steps[-1]):
         return found
+    if "raise" in own.kinds and not any(keyword_of(x.text) == "raise" for x in mend.steps[-1]):
+        return found  # an edit that happens to break it is no guard
     again = written_for(exercise, mend.cell)  # it is the cell that must be right
     is_right = again and bench.confirms(exercise, again.program)
     return replace(found, mend=mend) if is_right else found

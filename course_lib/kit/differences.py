@@ -66,7 +66,11 @@ def compare(
         got = as_numbers(obtained)
         if got is None or (exact and got.ndim and not wanted.ndim):
             return Difference("type", expected, obtained)
-        return _arrays(wanted, got, tolerance)
+        first = _arrays(wanted, got, tolerance)
+        if first and exact and first.kind == "value":  # `1`, and not `1.0`
+            due, given = (np.asarray(one).item(first.position) for one in (expected, obtained))
+            return replace(first, expected=due, obtained=given)
+        return first
     if isinstance(expected, (list, tuple)):
         return _sequences(expected, obtained, tolerance, exact)
     if type(expected) is not type(obtained) or isinstance(expected, Table):
@@ -150,13 +154,16 @@ def _sequences(
         return parts if are_parts else Difference("type", expected, obtained)
     if are_parts and len(obtained) != len(expected):
         return Difference("parts", len(expected))
+    are_texts = all(isinstance(one, str) for one in (*expected, *obtained))
+    is_as_long = len(obtained) == len(expected)
+    if are_texts and not is_as_long and (found := _members("item", [*expected], [*obtained])):
+        return found
     for at, (wanted, got) in enumerate(zip(expected, obtained, strict=False)):
         if found := compare(wanted, _unwrapped(got), tolerance, exact):
-            if len(obtained) != len(expected):
+            if not is_as_long:
                 return Difference("length", len(expected), len(obtained), (at,))
             return replace(found.inside(f"[{at}]"), part=at if are_parts else None)
-    is_whole = len(obtained) == len(expected)
-    return None if is_whole else Difference("length", len(expected), len(obtained))
+    return None if is_as_long else Difference("length", len(expected), len(obtained))
 
 
 def _unwrapped(item: Any) -> Plain:

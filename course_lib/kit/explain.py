@@ -49,8 +49,8 @@ def explain(verdict: Verdict, graded: bool = False, diagnosis: Diagnosis | None 
     tone = {State.RIGHT: "good", State.NOT_ATTEMPTED: "waiting", State.BLOCKED: "waiting"}
     title = _TWO if state is State.MISTAKE and diagnosis.mistakes[1:] else _TITLES[state]
     name, where = verdict.exercise.name, verdict.outcome.where
-    if state is State.NOT_ATTEMPTED and where in verdict.look.members and not graded:
-        name = f"{name}.{where}"
+    if state is State.NOT_ATTEMPTED and where.startswith(f"{name}.") and not graded:
+        name = where
     card = Card(tone.get(state, "mend"), _(title).format(name=name), [], state.value)
     if verdict.fix_first:
         advice = _("It calls `{other}`, which does not pass its own check yet. Start there.")
@@ -59,6 +59,12 @@ def explain(verdict: Verdict, graded: bool = False, diagnosis: Diagnosis | None 
         card.blocks.append(advice.format(other=verdict.fix_first))
     if advice := _advice(verdict, graded):
         card.blocks.append(advice)
+    if verdict.keeps and verdict.keeps in diagnosis.source:
+        advice = _(
+            "`{name}` is made only once, and keeps what earlier calls put in it. Should each "
+            "call not start afresh?"
+        )
+        card.blocks.append(advice.format(name=verdict.keeps))
     card.blocks += hints.blocks_for(diagnosis, graded)
     if verdict.case and state in (State.MISTAKE, State.WRONG, State.ERROR, State.TOO_SLOW):
         card.blocks += counterexample.blocks_for(verdict, verdict.case, graded, diagnosis.source)
@@ -134,8 +140,8 @@ def _advice(verdict: Verdict, graded: bool) -> str:
             ).format(library=look.library)
         case State.FORBIDDEN:
             return _(
-                "It uses `{word}`. The point is to do without {words}, so such an answer earns "
-                "no points."
+                "It uses `{word}`. This exercise forbids {words}, and such an answer earns no "
+                "points."
             ).format(word=look.forbidden, words=listed(exercise.forbid))
     return ""
 

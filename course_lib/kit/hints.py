@@ -16,6 +16,7 @@ _SORTS = {
     "comparison": N_("Look at the comparison."),
     "constant": N_("Look at the constant."),
     "copy": N_("Something is changed in place, or shared, where a new value is needed."),
+    "exception": N_("Look at what is done with the exception."),
     "extra": N_("Something there is not needed."),
     "flow": N_("Look at which statement runs next."),
     "function": N_("Look at which function is called."),

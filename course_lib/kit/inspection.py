@@ -39,6 +39,7 @@ class Look:
     keywords: list[str] = field(default_factory=list)  # those that it takes; "**" for any
     uses: list[str] = field(default_factory=list)  # the student's functions that it calls on
     members: list[str] = field(default_factory=list)  # of a class: its own methods
+    held: dict[str, int] = field(default_factory=dict)  # `_fill` of what outlasts a call, by name
     tiny: list[str] = field(default_factory=list)  # the global numbers of a guard's size in it
     library: str = ""  # a library that does the work in its place
     forbidden: str = ""  # what it uses, of that which its exercise forbids
@@ -71,10 +72,14 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
         return
     seen.add(id(thing))
     look.library = look.library or _library(_home(thing))
-    for inner in (*wrapped_in(thing), *members_of(thing, names)):
+    if members := members_of(thing, names):
+        look.held |= _fill({n: one for n, one in vars(thing).items() if not n.startswith("__")})
+    for inner in (*wrapped_in(thing), *members):
         _follow(inner, names, look, seen)
     if not inspect.isfunction(thing) or thing.__globals__ is not names:
         return
+    defaults = inspect.signature(thing, follow_wrapped=False).parameters.values()
+    look.held |= _fill({one.name: one.default for one in defaults})
     for held in (*(thing.__defaults__ or ()), *inspect.getclosurevars(thing).nonlocals.values()):
         _follow(held, names, look, seen)
     for step in instructions(thing.__code__):
@@ -85,9 +90,15 @@ def _follow(thing: object, names: Names, look: Look, seen: set[int]) -> None:
             is_code = inspect.isfunction(names[text]) or members_of(names[text], names)
             if is_code and text not in look.uses:
                 look.uses.append(text)
+            look.held |= _fill({text: names[text]})
             if isinstance(names[text], float) and 0 < names[text] <= LARGEST_GUARD:
                 look.tiny.append(text)
             _follow(names[text], names, look, seen)
+
+
+def _fill(values: Names) -> dict[str, int]:
+    """How many items each list, dict and set holds."""
+    return {name: len(one) for name, one in values.items() if type(one) in (list, dict, set)}
 
 
 def wrapped_in(thing: object) -> list[object]:

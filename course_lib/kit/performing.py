@@ -3,7 +3,9 @@
 import ast
 import builtins
 import copy
-from contextlib import suppress
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -15,6 +17,8 @@ from course_lib.kit.inspection import Names
 from course_lib.kit.syntax import parse
 from course_lib.kit.tables import Table
 from course_lib.kit.values import rebuilt
+
+_NO_RESULT = compile("None", "<steps>", "eval")
 
 
 def fresh(given: object) -> Any:
@@ -47,8 +51,17 @@ def perform(name: str, answer: Any, order: Order, arguments: list[Any], names: N
     scope = {one: value for one, value in names.items() if one not in vars(builtins)}
     scope |= {"np": np, name: answer, **named}
     first, last = compiled_steps(order.steps)
-    exec(first, scope)
-    return eval(last, scope)
+    with _printing(scope) if "printed(" in order.steps else nullcontext():
+        exec(first, scope)
+        return eval(last, scope)
+
+
+@contextmanager
+def _printing(scope: Names) -> Iterator[None]:
+    """`printed()` is what the steps have printed so far, less the blanks that end lines."""
+    with redirect_stdout(io.StringIO()) as output:
+        scope["printed"] = lambda: "\n".join(map(str.rstrip, output.getvalue().splitlines()))
+        yield
 
 
 @lru_cache(maxsize=256)
@@ -56,6 +69,13 @@ def compiled_steps(steps: str) -> tuple[CodeType, CodeType]:
     """All but the last statement; and that one, which gives the result, as in a notebook's cell."""
     match parse(steps):
         case ast.Module([*first, ast.Expr(last)]):
-            body = compile(ast.Module(first, []), "<steps>", "exec", dont_inherit=True)
-            return body, compile(ast.Expression(last), "<steps>", "eval", dont_inherit=True)
-    raise ValueError("Steps must be Python, and end with the expression that gives their result")
+            result = compile(ast.Expression(last), "<steps>", "eval", dont_inherit=True)
+        case ast.Module([*first]) if first:
+            result = _NO_RESULT
+        case _:
+            raise ValueError("Steps must be Python")
+    return compile(ast.Module(first, []), "<steps>", "exec", dont_inherit=True), result
+
+
+def has_result(steps: str) -> bool:
+    return compiled_steps(steps)[1] is not _NO_RESULT

@@ -15,6 +15,7 @@ _OF_THE_WHOLE = {
     "shape": N_("The shape should be {expected}, and yours is {obtained}."),
     "parts": N_("The result should be made of {expected} parts."),
     "labels": N_("One label is expected for each of the {expected} items."),
+    "label-kind": N_("Your labels are not of the expected kind, such as `{expected}`."),
     "raise": N_("This call should raise the exception."),
     "constant": N_("All the values are the same: each needs a draw of its own."),
     "unseeded": N_("The draws must come from the `rng` argument, and from nothing else."),
@@ -74,6 +75,9 @@ def on_any_value(found: Difference, whole: str, ours: Shown, theirs: Shown) -> s
         text = _(_OF_SIZES[found.kind]).format(place=place, expected=expected, obtained=obtained)
         first = _("The first difference is at index {position}.").format(position=[*found.position])
         return f"{text} {first}" if found.position else text
+    if found.kind == "type" and obtained is None:
+        text = _("`{place}` should be of type `{expected}`, and is `None`.")
+        return text.format(place=place, expected=_type(expected))
     if found.kind == "type" and _type(expected) != _type(obtained):
         text = _("`{place}` should be of type `{expected}`, and is of type `{obtained}`.")
         kind = theirs(obtained).strip("<>") if isinstance(obtained, Opaque) else _type(obtained)

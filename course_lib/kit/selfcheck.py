@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_lib.kit import cases
 from course_lib.kit.cards import Block, Card, Labelled, listed
-from course_lib.kit.cases import Exercise, Frozen, Quiz
+from course_lib.kit.cases import Exercise, Frozen, Quiz, Raises
 from course_lib.kit.diagnosis import Diagnosis, diagnose
 from course_lib.kit.explain import explain
 from course_lib.kit.history import function_cell, is_autograding
@@ -27,7 +27,7 @@ from course_lib.kit.showing import show
 from course_lib.kit.stand_ins import Examiner, Hearing
 from course_lib.kit.substance import is_lazy
 from course_lib.kit.validating import tell_validator
-from course_lib.kit.verdict import State
+from course_lib.kit.verdict import State, Verdict
 
 _MAY_BE_ANOTHERS = (State.MISTAKE, State.WRONG, State.ERROR, State.CHANGED)
 _PACE, _SEARCH_SECONDS = 0.5, 0.7  # no mark rests on this search, so the clock may end it
@@ -166,7 +166,7 @@ def _verdict_card(exercise: Exercise, hearing: Hearing, examiner: Examiner) -> C
     for name in examiner.exercises if verdict.state in _MAY_BE_ANOTHERS else ():
         is_used = exercise.is_variable or name in (*verdict.look.uses, *exercise.words_in_steps)
         used = name in exercise.needs and is_used and name not in hearing.lacking
-        if used and examiner.hear(name).verdict.share < 1:
+        if used and _may_mislead(examiner.hear(name).verdict):
             verdict.fix_first = name  # any hint may belong to the other function
             verdict.state = verdict.state if verdict.difference else State.CHANGED
             return explain(verdict, diagnosis=Diagnosis(source))
@@ -174,6 +174,13 @@ def _verdict_card(exercise: Exercise, hearing: Hearing, examiner: Examiner) -> C
     with suppress(Exception), examiner.standing_in(hearing.lacking):
         return explain(verdict, diagnosis=diagnose(verdict, source, bench))
     return explain(verdict)
+
+
+def _may_mislead(verdict: Verdict) -> bool:
+    """One that only lets bad input through gives its callers the right results."""
+    failed = [verdict.exercise.cases[number] for number in verdict.failed]
+    is_only_lax = failed and all(isinstance(case.expected, Raises) for case in failed)
+    return verdict.share < 1 and not is_only_lax
 
 
 def _oversight_card(exercise: Exercise, source: str, bench: Here) -> Card | None:

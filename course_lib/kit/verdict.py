@@ -16,7 +16,8 @@ from course_lib.kit.tables import Table
 from course_lib.kit.values import Plain, as_numbers, encode, size_of
 
 KEPT_IF_UNTIDY = 0.75  # by an answer that changes its argument, or returns another type
-_STOPS_ALLOWED = 2  # hangs or crashes, after which the remaining cases fail unrun
+_STOPS = ("slow", "crash")
+_STOPS_ALLOWED = 2  # after which the remaining cases fail unrun
 
 
 class State(str, Enum):  # noqa: UP042 (the kit runs on Python 3.10)
@@ -51,6 +52,7 @@ class Verdict:
     difference: Difference | None = None
     mistake: Mistake | None = None
     fix_first: str = ""
+    keeps: str = ""  # a list, a dict or a set that grew from one call to the next
     is_quotable: bool = False  # its words on that case came from a process that could leak nothing
     failed: list[int] = field(default_factory=list)  # the numbers of the cases
     kinds: set[str] = field(default_factory=set)  # of the differences, on all the cases
@@ -87,7 +89,7 @@ def _is_public(case: Call) -> bool:
 def run_cases(answers: Answers, exercise: Exercise) -> list[Outcome]:
     outcomes: list[Outcome] = []
     while left := exercise.cases[len(outcomes) :]:
-        if sum(outcome.failure in ("slow", "crash") for outcome in outcomes) >= _STOPS_ALLOWED:
+        if sum(outcome.failure in _STOPS for outcome in outcomes) >= _STOPS_ALLOWED:
             outcomes += [Outcome(failure="skipped") for _ in left]
         else:  # no hidden case is seen before the public ones are answered
             outcomes += answers.calls(exercise.name, [*takewhile(_is_public, left)] or left)
@@ -104,9 +106,15 @@ def judge(exercise: Exercise, answers: Answers) -> Verdict:
         return Verdict(exercise, State.LIBRARY, look)
     if look.forbidden in exercise.forbid:
         return Verdict(exercise, State.FORBIDDEN, look)
-    if not all(case.steps or _takes(look, case) for case in exercise.cases):
+    if not any(fits := [case.steps or _takes(look, case) for case in exercise.cases]):
         return Verdict(exercise, State.SIGNATURE, look)
-    return _weigh(exercise, run_cases(answers, exercise), look)
+    verdict = _weigh(exercise, run_cases(answers, exercise), look)
+    if verdict.failed and not all(fits):  # it earns the cases that it can take
+        verdict.state, verdict.mistake = State.SIGNATURE, None
+    elif verdict.state is State.WRONG and look.held and verdict.kinds.isdisjoint(_STOPS):
+        now = answers.look(exercise.name).held
+        verdict.keeps = next((name for name in look.held if now.get(name) != look.held[name]), "")
+    return verdict
 
 
 def _takes(look: Look, case: Call) -> bool:
@@ -167,8 +175,9 @@ def _share(exercise: Exercise, failed: list[Call]) -> float:
 def _state(verdict: Verdict) -> State:
     exercise, outcome = verdict.exercise, verdict.outcome
     if "NotImplementedError" in outcome.errors:
-        if outcome.where != exercise.name and outcome.where in verdict.look.uses:
-            verdict.fix_first = outcome.where
+        owner = outcome.where.partition(".")[0]
+        if owner != exercise.name and owner in (*verdict.look.uses, *exercise.needs):
+            verdict.fix_first = owner
             return State.BLOCKED
         raised = ("NotImplementedError" in verdict.outcomes[n].errors for n in verdict.failed)
         if not verdict.passed or (

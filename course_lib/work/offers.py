@@ -1,6 +1,7 @@
 """A function as one of the student's notebooks has it, with all that it needs to run elsewhere."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,10 +17,19 @@ from course_lib.notebook.borrowing import (
     needs,
     touched_by,
 )
+from course_lib.notebook.skeleton import Slot
 from course_lib.notebook.statements import Statement, statements
 from course_lib.work.workbook import Workbook
 
 _STARRED = {"numpy": np, "math": math}
+
+
+def is_blank(statement: Statement, slots: Iterable[Slot]) -> bool:
+    """An empty function, or a class as one of these cells released it."""
+    given = (one for slot in slots if slot.is_code for one in statements(slot.released))
+    return bool(EMPTY_FUNCTION.fullmatch(statement.source)) or (
+        statement.kind == "class" and any(one.source == statement.source for one in given)
+    )
 
 
 @dataclass(eq=False)
@@ -72,5 +82,5 @@ class Offer:
 
     @property
     def is_written(self) -> bool:
-        own = [s.source for s in self._statements if self.name in s.sets]
-        return bool(own) and not EMPTY_FUNCTION.fullmatch(own[-1])
+        own = [s for s in self._statements if self.name in s.sets]
+        return bool(own) and not is_blank(own[-1], self.book.skeleton.slots)

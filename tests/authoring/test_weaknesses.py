@@ -116,3 +116,11 @@ def test_a_name_that_is_taken_or_unfit_is_refused(tmp_path, name):
     with pytest.raises(CourseError, match="already exists|cannot name"):
         new_assignment(course, name)
     assert course.assignments() == ["losses"]
+
+
+@pytest.mark.parametrize(("tie", "is_weak"), [("0.1, 0.2, 0.3", True), ("0.25, 0.5, 0.75", False)])
+def test_a_case_that_rounding_decides_is_pointed_out(course, tie, is_weak):
+    fits = {"fits": solution("def fits(a, b, room):", "return a + b <= room")}
+    others = "".join(f"    yield Case('clear', {n}, 1.0, 3.5, public={n == 0})\n" for n in range(5))
+    write(course, fits, f"@exercise()\ndef fits(rng):\n    yield Case('a tie', {tie})\n{others}")
+    assert ("rounding decides the case 'a tie'" in checked(course, "mine")) == is_weak

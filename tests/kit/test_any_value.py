@@ -17,6 +17,7 @@ from course_lib.kit.calls import Namespace
 from course_lib.kit.cases import Call, Exercise
 from course_lib.kit.differences import compare
 from course_lib.kit.explain import explain
+from course_lib.kit.mending.mend import Here
 from course_lib.kit.performing import fresh
 from course_lib.kit.values import Opaque, decode, encode, plain
 from course_lib.kit.verdict import judge
@@ -109,7 +110,7 @@ def test_the_same_value_in_another_form_is_right(expected, obtained):
         ({"a": [1, 2, 3]}, {"a": [1, 2, 4]}, "at `result['a'][2]`: it should be `3`, and is `4`"),
         ({"a": 1, "b": 2}, {"a": 1, "B": 2}, "lacks the key `'b'`. `result` should have no key `'B'`"),
         ({1: {"x", "y"}}, {1: {"x"}}, "`result[1]` lacks `'y'`"),
-        (["a", "b", "c"], ["a", "c"], "should be 3, and is 2. The first difference is at index [1]"),
+        (["a", "b", "c"], ["a", "c"], "`result` lacks `'b'`."),
         ("a b", "a b ", "at `result[3:]`: it should be `''`, and is `' '`"),
         ([("a", 1)], [("a", "1")], "`result[0][1]` should be of type `int`, and is of type `str`"),
         ({"a"}, ["a"], "should be of type `set`, and is of type `list`"),
@@ -206,5 +207,6 @@ def test_an_edit_that_calls_a_method_on_its_type_leaves_python_whole():
     text = "".join(["a ", "b"])
     held, task = [text] * 10_000, plain_task(lambda text: {text: 1}, *[(text,)] * 30)
     task.name = "f"
-    diagnosed(task, "def f(text):\n    return [type(text).strip(), text, text]")
+    # Only the search may run it: run thirty times as it stands, it would harm this process.
+    Here(Namespace({})).route(task, "def f(text):\n    return [type(text).strip(), text, text]", 1)
     assert sys.getrefcount(text) > len(held)

@@ -15,6 +15,8 @@ def around(node: ast.expr, parent: ast.AST, own: str, atom: str, scope: Scope) -
             yield "missing", 2, f"np.{word}({own})"
         if isinstance(node, ast.Compare | ast.BoolOp):
             return
+        if isinstance(node, ast.Name) and not scope.arrays:  # 0 is false too
+            yield "comparison", 2, f"{own} is not None"
     if getattr(parent, "iter", None) is node:
         yield from _turns(node, own, atom, scope)
         return

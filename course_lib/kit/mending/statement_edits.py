@@ -10,6 +10,7 @@ from course_lib.kit.mending.scope import Change, Scope
 from course_lib.kit.syntax import names_in
 
 _METHODS = [name for kind in (list, str, dict, set) for name in dir(kind) if name[0] != "_"]
+_EXCEPTION = re.compile(r"(?:\w*Error|Exception)\b")
 
 
 def changes_of(text: str, scope: Scope) -> Iterator[Change]:
@@ -27,6 +28,8 @@ def changes_of(text: str, scope: Scope) -> Iterator[Change]:
             yield "return", 2, f"return {text[5:]}"
         case ast.Expr(value):
             yield "return", 1, f"return {text}"
+            if _EXCEPTION.match(text):
+                yield "exception", 1, f"raise {text}"
             for name in names_in(value, ast.Load):
                 if name in scope.variables:
                     yield "assignment", 1, f"{name} = {text}"
@@ -50,6 +53,9 @@ def changes_of(text: str, scope: Scope) -> Iterator[Change]:
             yield "assignment", 1, f"{left} = {right}"
             yield from (("operator", 1, f"{left} {other}= {right}") for other in "+-*/")
             yield "assignment", 2, f"{left}.append({right})"
+            if isinstance(target, ast.Subscript) and not scope.arrays:
+                whole, key = ast.unparse(target.value), ast.unparse(target.slice)
+                yield "start", 2, f"{left} = {whole}.get({key}, 0) {sign} ({right})"
             yield "order", 2, f"{left} = ({right}) {sign} {left}"
         case ast.Return(value):
             results = [
@@ -59,8 +65,8 @@ def changes_of(text: str, scope: Scope) -> Iterator[Change]:
             ]
             yield from (("result", 3 if value else 1, f"return {other}") for other in results)
             yield from (("flow", 2, other) for other in ("break", "continue", rest) if other)
-            if rest.startswith(("ValueError", "Exception")) or rest[:1] in "'\"":
-                yield "flow", 2, f"raise {rest}"
+            if _EXCEPTION.match(rest):
+                yield "exception", 1, f"raise {rest}"
         case ast.Break() | ast.Continue() | ast.Pass():
             yield from (("flow", 1, other) for other in ("break", "continue"))
             yield from (("return", 2, f"return {name}") for name in scope.variables)
