@@ -18,6 +18,7 @@ from course_lib.notebook.skeleton import Slot
 from course_lib.notebook.statements import DEFINITIONS, Statement, statements
 
 _KEPT_METADATA = ("nbgrader", "tags", "jupyter")
+_SCHEMA = 3  # of nbgrader's tags
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
@@ -86,6 +87,8 @@ class SourceNotebook:
 
     def master(self, variables: Collection[str] = ()) -> NotebookNode:
         """Without solutions, outputs or stray metadata, but with hidden tests and mark schemes."""
+        if any(slot.tags and slot.tags.get("schema_version", 0) < _SCHEMA for slot in self.slots):
+            raise CourseError("its tags are an older nbgrader's. Run: nbgrader update source")
         kept = {"kernelspec": self.kernel or _KERNEL, "language_info": {"name": "python"}}
         notebook = nbformat.v4.new_notebook(metadata=kept)
         notebook.cells = [_bare(slot) for slot in self.slots]

@@ -23,7 +23,7 @@ _CHANGES = re.compile(
     r"[.\[].{0,200}[^=!<>]=(?!=))|(?!print)[\w.]+\((\w+)[,)])"
 )
 EMPTY_FUNCTION = re.compile(
-    r'def .*:(?:\s|#.*\n|"""[^"]*""")*(?:pass|\.\.\.|raise NotImplementedError(?:\(\))?)'
+    r'(?:async )?def .*:(?:\s|#.*\n|"""[^"]*""")*(?:pass|\.\.\.|raise NotImplementedError(?:\(\))?)'
 )
 # A decorator, a default argument, an outer variable or the function's own attribute.
 _KEEPS = re.compile(

@@ -30,6 +30,7 @@ class Tags(TypedDict, total=False):
     task: bool
     locked: bool
     checksum: str
+    schema_version: int
 
 
 class Metadata(TypedDict, total=False):

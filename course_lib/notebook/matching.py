@@ -42,11 +42,18 @@ def _locate(skeleton: Skeleton, pieces: list[Piece]) -> None:
         if piece.slot is None or skeleton.slots[piece.slot].is_answer:
             between.append(piece)
         else:
-            for other in between:
-                other.under = skeleton.answer_between(above, piece.slot)
+            _put_under(skeleton, between, skeleton.answer_between(above, piece.slot))
             above, between = piece.slot, []
-    for other in between:
-        other.under = skeleton.answer_between(above, -1)
+    _put_under(skeleton, between, skeleton.answer_between(above, -1))
+
+
+def _put_under(skeleton: Skeleton, pieces: list[Piece], answer: int | None) -> None:
+    """Of answers in a row, with no cell of the course between them, each is in its own place."""
+    for piece in pieces:
+        if answer is not None and piece.slot is not None and piece.slot > answer:
+            in_a_row = all(slot.is_answer for slot in skeleton.slots[answer : piece.slot])
+            answer = piece.slot if in_a_row else answer
+        piece.under = answer
 
 
 def _by_tag(skeleton: Skeleton, pieces: list[Piece]) -> None:
@@ -91,7 +98,13 @@ def _by_lines(skeleton: Skeleton, pieces: list[Piece]) -> None:
 def _by_names(skeleton: Skeleton, pieces: list[Piece]) -> None:
     for index in free_slots(skeleton.slots, pieces):
         slot = skeleton.slots[index]
-        if found := [p for p in pieces if p.slot is None and slot.named_in(p.code)]:
+        found = [
+            piece
+            for piece in pieces
+            if piece.slot is None
+            and any(skeleton.may_answer(index, n, piece.under) for n in slot.named_in(piece.code))
+        ]
+        if found:
             best = min(
                 found, key=lambda p: (not p.differs_from(slot), not p.is_code, p.under != index)
             )

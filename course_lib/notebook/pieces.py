@@ -45,6 +45,11 @@ class Piece:
         return [id for id in found if isinstance(id, str)]
 
     @property
+    def at(self) -> int | None:
+        """Its slot, or else that of the answer in whose place it stands."""
+        return self.under if self.slot is None else self.slot
+
+    @property
     def code(self) -> str:
         """Its source as code, even if the cell was turned into Markdown and fenced."""
         if self.is_code:

@@ -124,7 +124,7 @@ class _Repair:
         doubts = Doubts(self.skeleton, self.pieces, self.placed, added)
         for index, entry in answers.items():
             if self.gather:
-                self._look_elsewhere(entry, slots[index])
+                self._look_elsewhere(entry, index)
             entry.unsure = doubts.on(index, entry.source, entry.blank) if self.pieces else None
         notes = [
             Note(message, {"cells": ", ".join(dict.fromkeys(self.found[kind]))})
@@ -243,20 +243,21 @@ class _Repair:
         ]
         return [Entry("\n".join(new), True)] if new else []
 
-    def _look_elsewhere(self, entry: Entry, slot: Slot) -> None:
+    def _look_elsewhere(self, entry: Entry, index: int) -> None:
         """What an answer cell leaves open, the student may have written in another."""
-        texts = [self._text_for(name, slot) for name in sorted(slot.open_in(entry.source))]
+        slot = self.skeleton.slots[index]
+        texts = [self._text_for(name, index) for name in sorted(slot.open_in(entry.source))]
         if found := [text for text in dict.fromkeys(texts) if text]:
             entry.source = "\n\n".join(found if entry.blank else [entry.source, *found])
             self.found["elsewhere"].append(slot.id)
 
-    def _text_for(self, name: str, slot: Slot) -> str:
+    def _text_for(self, name: str, index: int) -> str:
         """The last in a cell of code, or else in a text; not one that the course itself gives."""
         for piece in sorted(self.pieces, key=lambda piece: piece.is_code)[::-1]:
             given = "" if piece.slot is None else self.skeleton.slots[piece.slot].released
             if name in piece.source and piece.source != given and not piece.withdrawn:
-                text = slot.text_for(name, piece.code)
-                if text not in given:
+                text = self.skeleton.slots[index].text_for(name, piece.code)
+                if text not in given and self.skeleton.may_answer(index, name, piece.at):
                     return text
         return ""
 

@@ -105,9 +105,9 @@ class Slot:
         return begun if begun == names else begun | self.answered_in(source)
 
     def _beginning(self, name: str) -> str:
-        return (
-            rf"^ ?(?:def|class) +{name}\b" if name in self.functions else rf"^ ?{name} *[=≈](?!=)"
-        )
+        if name in self.functions:
+            return rf"^ ?(?:async +)?(?:def|class) +{name}\b"
+        return rf"^ ?{name} *[=≈](?!=)"
 
     def open_in(self, source: str) -> set[str]:
         """Those that `source` leaves out, or leaves as blank as a release gives them."""
@@ -180,6 +180,17 @@ class Skeleton:
             elif not slot.is_code:
                 first = index
         return sections
+
+    def may_answer(self, index: int, name: str, at: int | None) -> bool:
+        """Can what sets `name` at that slot be meant for this answer? Questions may share names."""
+        homes = [i for i, section in self.sections.items() if at is not None and at in section]
+        if index in homes:
+            return True
+        tests = (self.slots[i] for home in homes for i in self.sections[home])
+        return not (
+            any(name in self.slots[i].names for i in self.sections if i != index)
+            or any(name in s.reads for t in tests if t.is_test for s in statements(t.master))
+        )
 
     def answer_between(self, above: int, below: int) -> int | None:
         """The answer whose place is between these two slots."""

@@ -10,6 +10,8 @@ from course_lib.kit.syntax import parse, without_magics
 LONGEST_CELL = 200_000
 DEFINITIONS = ("function", "class")
 _NEXT_STATEMENT = re.compile(r"^(?=[^\s#)\]}])(?!else\b|elif\b|except\b|finally\b)", re.MULTILINE)
+# A long string, or the body of a cell magic such as %%writefile.
+_NOT_PYTHON = re.compile(r"(?s)('{3}|\"{3}).*?\1|\A\s*%%.*")
 _REST = re.compile(r"return\b|[-+*/] ")
 
 
@@ -60,7 +62,7 @@ def _describe(node: ast.stmt, lines: list[bytes]) -> Statement:
     kind, sets = "other", {name.id for name in names if isinstance(name.ctx, ast.Store)}
     if isinstance(node, ast.Import | ast.ImportFrom):
         kind, sets = "import", {(a.asname or a.name).split(".")[0] for a in node.names}
-    elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+    elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         reads -= sets | {part.arg for part in inside if isinstance(part, ast.arg)}
         kind, sets = "class" if isinstance(node, ast.ClassDef) else "function", {node.name}
     elif isinstance(node, ast.Assign | ast.AnnAssign):
@@ -88,7 +90,8 @@ def is_whole(source: str) -> bool:
 
 def is_fragment(source: str) -> bool:
     """Does it hold a part of a function's body, with no `def` above?"""
-    head = re.split(r"(?m)^[ \t]*(?:def|class) ", source, maxsplit=1)[0]
+    code = _NOT_PYTHON.sub('""', source)
+    head = re.split(r"(?m)^[ \t]*(?:async +)?(?:def|class) ", code, maxsplit=1)[0]
     lines = [line for line in head.split("\n") if line.strip()[:1] not in ("", "#")]
     begins_inside = bool(lines) and (lines[0].startswith(("  ", "\t")) or _REST.match(lines[0]))
     returns = any(line.split()[0] == "return" for line in lines)
