@@ -60,6 +60,17 @@ def assessed_by_nbgrader(
     return Assessment(work if same else "", "", records=tuple(records))
 
 
+def shows_this(course: Course, assignment: Assignment, hand_in: HandIn) -> bool:
+    """Is what nbgrader left there this very hand-in: its time, its notebooks, its own cells?"""
+
+    def seen(folder: Path) -> list[object]:
+        notebooks = (read_skeleton(folder / f"{s.name}.ipynb", {}) for s in assignment.skeletons)
+        cells = [one and [s.released for s in one.slots if not s.id] for one in notebooks]
+        return [cells, (folder / TIME).is_file() and (folder / TIME).read_bytes()]
+
+    return seen(course.autograded / hand_in.owner / assignment.name) == seen(hand_in.folder)
+
+
 def _answers(skeleton: Skeleton | None) -> dict[str, str]:
     return {slot.id: slot.released for slot in skeleton.slots if slot.is_answer} if skeleton else {}
 

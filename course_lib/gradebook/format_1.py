@@ -23,7 +23,7 @@ from course_lib.gradebook import autograded
 from course_lib.gradebook.clock import saved_at
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.hand_ins import Receipt, save_receipt, work_in
-from course_lib.gradebook.lateness import has_rule
+from course_lib.gradebook.lateness import adopt_penalties, has_rule
 from course_lib.gradebook.marks import cell_rows_of, save_assessment, save_record
 from course_lib.gradebook.people import Person, read_people, save_people
 from course_lib.gradebook.releases import masters, released
@@ -100,8 +100,8 @@ def migrate(book: Gradebook) -> None:
                 save_receipt(
                     book, name, owner, receipt.noting(dated=dated, recorded=saved_at(path))
                 )
-    if has_rule(book.course):
-        _claim_penalties(book)
+    for row in book.sql("SELECT name FROM assignment") if has_rule(book.course) else ():
+        adopt_penalties(book, row["name"])
     for folder in sorted(book.course.private.glob(f"{_RESULTS}/*/")):
         try:
             assignment = released(book, folder.name)
@@ -160,17 +160,6 @@ def _migrate_result(book: Gradebook, assignment: Assignment, path: Path, tests: 
         work, basis, result.not_graded, (*records,), result.repairs, result.flags
     )
     save_assessment(book, name, owner, assessment)
-
-
-def _claim_penalties(book: Gradebook) -> None:
-    """The rule wrote those of work that came after the due date. Any other was set by hand."""
-    book.sql(
-        """INSERT INTO course_lib_penalty
-        SELECT a.name, s.student_id, n.name, sn.late_submission_penalty FROM submitted_notebook sn
-        JOIN submitted_assignment s ON s.id = sn.assignment_id
-        JOIN notebook n ON n.id = sn.notebook_id
-        JOIN assignment a ON a.id = s.assignment_id WHERE s.timestamp > a.duedate"""
-    )
 
 
 def _shown(

@@ -1,6 +1,8 @@
 """Due dates, each student's extension, and what lateness costs. nbgrader keeps all three."""
 
-from collections.abc import Callable, Mapping
+import math
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
@@ -41,15 +43,11 @@ class Deadlines:
             if seat.until and self.due:
                 extra = Clock.of(self.course).latest(seat.until) - self.due
                 self.extensions[student] = max(extra, self.extensions.get(student, timedelta()))
-        self._penalties: dict[str, dict[str, tuple[float | None, float | None, bool]]] = {}
-        for student, notebook, there, ours, known in book.sql(
-            f"""SELECT s.student_id, n.name, sn.late_submission_penalty, p.points, p.owner
-            FROM {NOTEBOOKS} LEFT JOIN course_lib_penalty p
-            ON (p.assignment, p.owner, p.notebook) = (a.name, s.student_id, n.name)""",
-            assignment,
-            None,
-        ):
-            self._penalties.setdefault(student, {})[notebook] = there, ours, bool(known)
+        self._by_hand = {
+            (row["owner"], row["notebook"]): row["penalty"] or 0.0
+            for row, by_rule in _penalties(book, assignment, None)
+            if row["penalty"] != by_rule
+        }
 
     @property
     def last(self) -> datetime | None:
@@ -75,23 +73,15 @@ class Deadlines:
             most = self._seconds("", hand_in, self.due)[-1]
         by_rule, by_hand, unknown = {}, {}, False
         for notebook, earned in points.items():
-            asked = self._cost(student, earned, least)
+            asked = _cost(self.course, student, earned, least)
             if asked is not None:
                 by_rule[notebook] = asked
-            # A penalty that we did not write is the instructor's, unless plain nbgrader's rule did.
-            there, ours, known = self._penalties.get(hand_in.owner, {}).get(
-                notebook, (None, None, True)
-            )
-            if there != ours and (known or asked is None):
-                by_hand[notebook] = there or 0.0
-            elif most > least and (self._cost(student, earned, most) or 0.0) != (asked or 0.0):
-                unknown = True
+            if (hand_in.owner, notebook) in self._by_hand:
+                by_hand[notebook] = self._by_hand[hand_in.owner, notebook]
+            elif most > least:
+                unknown |= (_cost(self.course, student, earned, most) or 0.0) != (asked or 0.0)
         seconds = seconds if hand_in.time or by_rule else 0.0
         return Lateness(seconds, by_rule, by_hand, unknown, withdrawn)
-
-    def _cost(self, student: str, earned: float, seconds: float) -> float | None:
-        asked = _rule(self.course)(student, earned, seconds) if seconds else None
-        return None if asked is None else min(max(asked, 0.0), earned)
 
     def _seconds(self, student: str, hand_in: HandIn, due: datetime) -> list[float]:
         """How late a hand-in is: at least, most likely, and at most."""
@@ -110,6 +100,53 @@ class Deadlines:
         if not (seat and seat.until and clock.latest(seat.until) >= due):
             last = min(last, attempt.received)
         return [min(t(attempt.listed), last) for t in (clock.earliest, clock.likely, clock.latest)]
+
+
+def _cost(course: Course, student: str, earned: float, seconds: float) -> float | None:
+    asked = _rule(course)(student, earned, seconds) if seconds > 0 else None
+    return None if asked is None else min(max(asked, 0.0), earned)
+
+
+def _penalties(
+    book: Gradebook, assignment: str, only: str | None
+) -> Iterator[tuple[sqlite3.Row, float | None]]:
+    """Each notebook's, with the last that the rule gave it. One that differs was set by hand."""
+    for row in book.sql(
+        f"""SELECT s.student_id AS owner, n.name AS notebook, sn.id, s.timestamp, s.extension,
+        a.duedate, sn.late_submission_penalty AS penalty, p.points, p.owner AS known
+        FROM {NOTEBOOKS} LEFT JOIN course_lib_penalty p
+        ON (p.assignment, p.owner, p.notebook) = (a.name, s.student_id, n.name)""",
+        assignment,
+        only,
+    ):
+        is_bare = row["penalty"] is not None and not row["known"]
+        yield row, row["penalty"] if is_bare and _follows_the_rule(book, row) else row["points"]
+
+
+def _follows_the_rule(book: Gradebook, row: sqlite3.Row) -> bool:
+    """nbgrader applies it as it autogrades: before the marks by hand and an extension, or after."""
+    time, due = from_column(row["timestamp"]), from_column(row["duedate"])
+    if not (time and due):
+        return False
+    extension = (from_column(row["extension"]) or _EPOCH) - _EPOCH
+    scores = book.sql(
+        """SELECT total(auto_score), total(coalesce(manual_score, auto_score)) + total(extra_credit)
+        FROM grade WHERE notebook_id = ?""",
+        row["id"],
+    )[0]
+    costs = (
+        _cost(book.course, row["owner"], earned, late.total_seconds())
+        for earned in scores
+        for late in {time - due, time - due - extension}
+    )
+    return any(cost is not None and math.isclose(cost, row["penalty"]) for cost in costs)
+
+
+def adopt_penalties(book: Gradebook, assignment: str, only: str | None = None) -> None:
+    """Store which of nbgrader's are the rule's, before the marks that tell it can change."""
+    for row, by_rule in _penalties(book, assignment, only):
+        key = {"assignment": assignment, "owner": row["owner"], "notebook": row["notebook"]}
+        book.insert("course_lib_penalty", "REPLACE", **key, points=by_rule)
 
 
 def has_rule(course: Course) -> bool:

@@ -11,6 +11,7 @@ from course_lib.assessment.records import FORMGRADER, Assessment, Evidence, Plac
 from course_lib.gradebook import autograded
 from course_lib.gradebook.database import Gradebook, to_json
 from course_lib.gradebook.hand_ins import hand_in_of
+from course_lib.gradebook.lateness import adopt_penalties
 from course_lib.gradebook.submissions import NOTEBOOKS
 from course_lib.notebook.notes import Note
 
@@ -173,6 +174,7 @@ def adopt(book: Gradebook, assignment: Assignment, only: str | None = None) -> d
         for owner, ledger in ledgers.items():
             if ledger.bare:
                 save_assessment(book, assignment.name, owner, ledger.assessment)
+                adopt_penalties(book, assignment.name, owner)
             for typed in ledger.typed:
                 save_record(book, assignment.name, owner, typed, automatic=False)
     return ledgers

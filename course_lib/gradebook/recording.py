@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from course_lib.assessment.assignment import Assignment
-from course_lib.assessment.records import Assessment, Place
+from course_lib.assessment.records import NBGRADER, Assessment, Place
 from course_lib.gradebook import autograded
 from course_lib.gradebook.database import Gradebook, new_id
 from course_lib.gradebook.hand_ins import HandIn
@@ -18,6 +18,8 @@ def record(book: Gradebook, assignment: Assignment, hand_in: HandIn, new: Assess
     """
     with book.transaction():
         before = adopt(book, assignment, hand_in.owner).get(hand_in.owner)
+        if before and _is_nbgraders(book, assignment, hand_in, before, new):
+            _take_over(book, assignment.name, hand_in.owner, before, new)
         if before and (changing := _changing(before, new)):
             shown = before.assessment.records
             unknown = (replace(old, answer="") if old.place in changing else old for old in shown)
@@ -36,6 +38,30 @@ def record(book: Gradebook, assignment: Assignment, hand_in: HandIn, new: Assess
         for place, id in rows.comments.items():
             book.update("comment", id, auto_comment=None if place in answered else "No response.")
         autograded.show(book.course, assignment, hand_in, new)
+
+
+def _is_nbgraders(
+    book: Gradebook, assignment: Assignment, hand_in: HandIn, before: Ledger, new: Assessment
+) -> bool:
+    """Was it unmodified nbgrader that last graded these same files?"""
+    return (
+        before.assessment.hand_in == new.hand_in
+        and any(old.by == NBGRADER for old in before.assessment.records)
+        and autograded.shows_this(book.course, assignment, hand_in)
+    )
+
+
+def _take_over(book: Gradebook, name: str, owner: str, before: Ledger, new: Assessment) -> None:
+    """Its marker saw the whole hand-in, so their marks stand wherever repair finds an answer."""
+    answers, shown = {now.place: now.answer for now in new.records}, []
+    for old in before.assessment.records:
+        shown.append(replace(old, answer=answers.get(old.place, old.answer)))
+        hand = before.by_hand.get(old.place)
+        if hand and hand.is_of(old) and hand.answer != shown[-1].answer:
+            before.by_hand[old.place] = replace(hand, answer=shown[-1].answer)
+            save_record(book, name, owner, before.by_hand[old.place], automatic=False)
+    before.assessment = replace(before.assessment, records=(*shown,))
+    save_assessment(book, name, owner, before.assessment)
 
 
 def _learn_supports(
