@@ -20,6 +20,14 @@ from course_lib.settings import Limits
 FILES = "<files>"  # stands among names for the files that a cell may write
 _NOT_FOUND = ("FileNotFoundError", "ModuleNotFoundError", "OSError")
 _OUTSIDE = re.compile(r"""["']\.\.[/"']|~/|expanduser|\.home\(|\.parent""")
+_FOLDER = re.compile(
+    r"(?:basename|split)\([\w.(]*cwd\(|cwd\(\)\)?\.(?:name|stem|parts|parent\.name|r?split|endswith)"
+)
+_MOVED = Hindrance(
+    "reads the name of its folder, which is a scratch folder here",
+    "Test without that name and grade again",
+    where="the test",
+)
 _BRIEF_SECONDS = 2  # for each statement that is saved from a cell that was stopped
 
 
@@ -78,9 +86,12 @@ class Pass:
         if not hindrance and any(error["ename"] in _NOT_FOUND for error in errors):
             looks_outside = any(_OUTSIDE.search(part.source) for part in self._ran)
             hindrance = hindrances.REFUSED if looks_outside else None
-        return outputs, hindrance or self.hindrance_to(
-            {name for part in parts for name in part.reads}
-        )
+        reads = {name for part in parts for name in part.reads}
+        if not hindrance and errors:
+            used = needs(reads, self._ran)
+            beneath = [*parts, *(part for part in self._ran if part.sets & used)]
+            hindrance = _MOVED if any(_FOLDER.search(part.source) for part in beneath) else None
+        return outputs, hindrance or self.hindrance_to(reads)
 
     def own(
         self, source: str, scratch: bool, spare: Iterable[str] = (), mend: bool = True

@@ -41,6 +41,7 @@ _PASSED_ON = (
 _SET = {
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
     "NBGRADER_EXECUTION": "autograde",
+    "LOGNAME": "student",  # for `getpass.getuser`, as the list of users cannot be read
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
     "OPENBLAS_NUM_THREADS": "1",

@@ -108,6 +108,7 @@ class Worker:
             confine.confine(self.readable, scratch, self.limits)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
+        self.shell.listen_to_programs()
         answers: Iterable[object] = [has_memory]
         while True:
             for reply in answers:
@@ -165,7 +166,7 @@ class Worker:
         """
         names = self.shell.user_ns
         before = dict(names)
-        outputs = self.shell.run(source, own=own)
+        outputs = self.shell.run(source, own=own, in_history=True)
         for name in spare:
             names.pop(name, None)
         names.update({name: before[name] for name in spare if name in before})

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 import nbgrader
 import pytest
-from courses import copy_of, run, scores, standings, tagged
+from courses import copy_of, edit, run, scores, standings, tagged
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from own import filled, graded, released_lines, solution, write_notebook
 
@@ -73,6 +73,56 @@ def test_a_last_value_that_nbgrader_would_misread_gives_no_mark(course):
     released_lines(course)
     found = marks(graded(course, {"right": {"double": RIGHT}, "wrong": {"double": WRONG}}))
     assert found == {"right": [2, 2, 2], "wrong": [None, None, 1]}
+
+
+CLEAR = "import sys\nfrom IPython.display import clear_output\nprint('...', file=sys.stderr)\n"
+IN_A_KERNEL = [
+    f"assert _i.startswith('def double') and _i in In[:-1]\n{TEST}",
+    f"{TEST}\ndouble(0);",
+    f"from tqdm.auto import tqdm\nfor _ in tqdm(range(2)):\n    {TEST}",
+    f"import getpass\nassert getpass.getuser()\n{TEST}",
+    f"{CLEAR}if double(3) == 6:\n    clear_output()",
+    f"{CLEAR}clear_output(wait=True)\nif double(3) == 6:\n    print('done')",
+    "import warnings\nif double(3) != 6:\n    warnings.warn(\n        'wrong'\n    )",
+    f"import numpy\nnumpy.log(0)\n{TEST}",
+    "import asyncio\nasync def co():\n    return double(3)\n"
+    f"tasks = asyncio.create_task(co()), asyncio.ensure_future(co())\n{TEST}",
+    "assert await asyncio.gather(*tasks) == [6, 6]",
+]
+
+
+def right_and_wrong(course):
+    released_lines(course)
+    found = marks(graded(course, {"right": {"double": RIGHT}, "wrong": {"double": WRONG}}))
+    return [found["right"], found["wrong"]]
+
+
+def test_history_progress_bars_clearing_warnings_and_tasks(tmp_path):
+    write(course := plain_course(tmp_path), *IN_A_KERNEL)
+    assert right_and_wrong(course) == [[2] * len(IN_A_KERNEL), [0] * len(IN_A_KERNEL)]
+
+
+def test_shell_commands_run_and_a_programs_traceback_fails_a_test(tmp_path):
+    write(
+        course := plain_course(tmp_path, "c.Limits.subprocesses = True"),
+        "n = double(3)\n!mkdir -p o && echo {n} > o/n\nassert open('o/n').read() == '6\\n'",
+        "!test {n} = 6\nassert _exit_code == 0",
+        "import subprocess\nsubprocess.run(['python', '-S', '-c', f'assert {n} == 6']);",
+    )
+    assert right_and_wrong(course) == [[2, 2, 2], [0, 0, 0]]
+
+
+def test_a_test_that_fails_on_the_name_of_its_folder_gives_no_mark(tmp_path):
+    named = "import os\nhere = os.path.basename(os.getcwd())\nassert here and double(3) == 6"
+    write(course := plain_course(tmp_path), named, f"os.path.join(os.getcwd(), 'a')\n{TEST}")
+    assert right_and_wrong(course) == [[2, 2], [None, 0]]
+
+
+def test_tags_of_an_older_nbgrader_are_refused_with_the_command_that_updates_them(tmp_path):
+    write(course := plain_course(tmp_path), TEST)
+    edit(course.source / "mine/mine.ipynb", '"schema_version": 3', '"schema_version": 1')
+    with pytest.raises(CourseError, match="nbgrader update source"):
+        released_lines(course)
 
 
 REFUSED = [
