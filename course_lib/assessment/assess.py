@@ -10,8 +10,8 @@ from course_lib.assessment.conduct import conduct_flags
 from course_lib.assessment.evidence import shown_under, weigh
 from course_lib.assessment.hindrances import Hindrance, is_passing
 from course_lib.assessment.records import GRADER, Assessment, Record, answer_digest
-from course_lib.assessment.running import NotebookRun
 from course_lib.assessment.support import support_digest
+from course_lib.assessment.workplace import Workplace
 from course_lib.files import Files
 from course_lib.folder import CourseError
 from course_lib.kit.i18n import N_, language
@@ -57,10 +57,12 @@ def _assess(
     works, flags = works_of(assignment, files, launcher.limits)
     beside = {name: path for name, path in files.items() if path.suffix != ".ipynb"}
     records: list[Record] = []
-    for work, handed_in in works:
-        found, more = assess_notebook(work, assignment.questions, launcher, beside, empty.hand_in)
-        records += found if handed_in else [replace(record, points=None) for record in found]
-        flags += more
+    with Workplace([work for work, _ in works], files, assignment.kept_back, launcher) as place:
+        for work, handed_in in works:
+            found, more = assess_notebook(work, assignment.questions, place, beside, empty.hand_in)
+            records += found if handed_in else [replace(record, points=None) for record in found]
+            flags += more
+            place.is_incomplete |= bool(found) and not handed_in
     return replace(
         empty,
         basis="" if any(map(is_passing, flags)) else empty.basis,
@@ -77,6 +79,8 @@ def works_of(
 ) -> tuple[list[tuple[Repaired, bool]], list[Note]]:
     """Each notebook of the assignment, and whether it is the student's or a blank in its place."""
     works, flags, refusals = [], [], []
+    asked = {question.place[0] for question in assignment.questions}
+    asked = asked or {skeleton.name for skeleton in assignment.skeletons}
     for skeleton in assignment.skeletons:
         own = {n: p for n, p in files.items() if _meant_for(n, assignment) in (skeleton.name, "")}
         try:
@@ -84,11 +88,12 @@ def works_of(
             works.append((work, True))
             flags += more
         except NotGraded as refusal:
-            refusals.append(refusal)
             works.append((repair(skeleton, []), False))
-            details = {"name": skeleton.name, "cause": str(refusal)}
-            flags.append(Note("{name} is left to you. {cause}", details))
-    if len(refusals) == len(works):
+            if skeleton.name in asked:  # any other is a handout
+                refusals.append(refusal)
+                details = {"name": skeleton.name, "cause": str(refusal)}
+                flags.append(Note("{name} is left to you. {cause}", details))
+    if len(refusals) == len(asked):
         raise refusals[0]
     return works, flags
 
@@ -100,13 +105,11 @@ def _meant_for(file: str, assignment: Assignment) -> str:
 
 
 def assess_notebook(
-    work: Repaired, questions: tuple[Question, ...], launcher: Launcher, beside: Files, hand_in: str
+    work: Repaired, questions: tuple[Question, ...], place: Workplace, beside: Files, hand_in: str
 ) -> tuple[list[Record], list[Note]]:
     """Run a notebook, and give a record for each of its graded cells, and flags."""
     work.repairs += complete_answers(work)
-    files = {**beside, **work.skeleton.files}
-    if (run := NotebookRun(work, launcher, files).run()).was_killed:
-        run = NotebookRun(work, launcher, files).run()
+    run = place.run(work, {**beside, **work.skeleton.files})
     records, flags = [], []
     unmarked: dict[Hindrance, list[str]] = {}
     entries = {entry.slot.id: entry for entry in work.entries if entry.slot}

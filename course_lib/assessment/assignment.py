@@ -1,20 +1,18 @@
 """An assignment as it is released now: its notebooks, its hidden cases and its questions."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from course_lib.assessment.kept_back import KeptBack, Observed, students_own
 from course_lib.assessment.records import Place
 from course_lib.files import Files, digest, files_in
 from course_lib.folder import Course, CourseError, Damaged, read_stored
 from course_lib.kit import cases
 from course_lib.kit.place import RECORDED_FILE
-from course_lib.notebook.cells import read, text_of
-from course_lib.notebook.markers import HIDDEN
-from course_lib.notebook.naming import files_named, files_written
+from course_lib.notebook.cells import read
 from course_lib.notebook.skeleton import Skeleton
 from course_lib.settings import Limits
 
@@ -37,6 +35,7 @@ class Assignment:
     skeletons: tuple[Skeleton, ...] = ()
     questions: tuple[Question, ...] = ()  # in the notebooks' order
     digest: str = ""  # of the whole release, its texts included
+    kept_back: KeptBack | None = field(default=None, compare=False)
 
     @property
     def maximum(self) -> float:
@@ -81,41 +80,18 @@ def _graded_files(course: Course, name: str) -> dict[str, Path]:
     return {n: path for n, path in files_in(course.release / name).items() if n != RECORDED_FILE}
 
 
-def files_of_tests(course: Course, name: str, code: Iterable[str], given: Files) -> dict[str, Path]:
-    """The files of `source/` that only hidden tests name. As under nbgrader, they are there."""
-    folder = course.source / name
-    others = {n: p for n, p in files_in(folder).items() if n not in given and p.suffix != ".ipynb"}
-    tests = [source for source in code if f"BEGIN {HIDDEN}" in source] if others else []
-    named = files_named(tests, (), folder) - files_written(
-        _code_in(folder) if tests else (), folder
-    )
-    return {file: path for file, path in others.items() if path in named}
-
-
-def _code_in(folder: Path) -> Iterator[str]:
-    """What a solution has written there must not stand in for what an answer is to write."""
-    for path in folder.glob("*.ipynb"):
-        with suppress(ValueError):
-            yield from (text_of(cell) for cell in read(path)["cells"])
-
-
-def students_own(course: Course, name: str) -> list[str]:
-    """The files that are handed out to be edited, and handed in."""
-    return [*course.config.get("Autograde", {}).get("exclude_overwriting", {}).get(name, [])]
-
-
 def noise_of(course: Course) -> str:
     chosen = course.config.get("IgnorePattern", {})
     return chosen.get("pattern", "") if chosen.get("enabled") else ""
 
 
-def _unseen_files(course: Course, name: str, masters: Masters) -> dict[str, Path]:
-    code = (source for cells in masters.values() for source in cells.values())
-    return files_of_tests(course, name, code, _graded_files(course, name))
+def _unreleased(course: Course, name: str, masters: Masters) -> KeptBack:
+    code = [source for cells in masters.values() for source in cells.values()]
+    return KeptBack(course, name, code, _graded_files(course, name), Observed.of(course, name))
 
 
 def release_digest(course: Course, name: str, masters: Masters) -> str:
-    files = {**released_files(course, name), **_unseen_files(course, name, masters)}
+    files = {**released_files(course, name), **_unreleased(course, name, masters).for_tests}
     return digest(files, json.dumps(masters, sort_keys=True))
 
 
@@ -139,8 +115,13 @@ def load_assignment(course: Course, name: str, masters: Masters) -> Assignment:
         exercises = cases.load(course.hidden_file(name)) if stored else {}
     except ValueError as error:
         raise Damaged(f"{error}. Write it again with: course release {name}") from None
-    files = {n: p for n, p in _graded_files(course, name).items() if p.suffix != ".ipynb"}
-    files |= _unseen_files(course, name, masters)
+    kept_back = _unreleased(course, name, masters)
+    files = {
+        file: path
+        for file, path in kept_back.given.items()
+        if path.suffix != ".ipynb"
+        or (file.removesuffix(".ipynb") not in masters and (kept_back.folder / file).exists())
+    } | kept_back.for_tests
     for own in students_own(course, name):
         files.pop(own, None)
     skeletons = []
@@ -155,7 +136,8 @@ def load_assignment(course: Course, name: str, masters: Masters) -> Assignment:
         skeleton.exercises, skeleton.files, skeleton.noise = exercises, files, noise_of(course)
         skeletons.append(skeleton)
     questions = [question for one in skeletons for question in questions_of(one, stored)]
-    return Assignment(name, (*skeletons,), (*questions,), release_digest(course, name, masters))
+    whole = release_digest(course, name, masters)
+    return Assignment(name, (*skeletons,), (*questions,), whole, kept_back)
 
 
 def read_skeleton(path: Path, masters: Mapping[str, str]) -> Skeleton | None:

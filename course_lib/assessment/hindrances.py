@@ -37,6 +37,28 @@ REFUSED = Hindrance(
     "was refused a file, a connection or a process by the confinement",
     "Put its files in data/ or set c.Limits.subprocesses, and grade again",
 )
+OUTSIDE = Hindrance(
+    "looks for a file outside the assignment's folder, and grading has only that folder",
+    "Put the file in the assignment's data/, read it from there, release and grade again",
+)
+NOT_WRITTEN = Hindrance(
+    "lacks a file that an earlier notebook, which did not run to its end, may be meant to write",
+    "See to that notebook and grade again",
+)
+
+
+def left_out(file: str) -> Hindrance:
+    return Hindrance(
+        f"looks for {file}, which is in source/ but was left out",
+        "Unless it is a solution, name it in a visible cell or a hidden test, and release again",
+    )
+
+
+def no_folder(folder: str) -> Hindrance:
+    return Hindrance(
+        f"writes in {folder}/, which was left out with all that it holds in source/",
+        "Make that folder in a read-only cell, and release again",
+    )
 
 
 def is_passing(flag: Note) -> bool:
@@ -89,5 +111,5 @@ def of_message(text: str) -> Hindrance | None:
         return Hindrance(what, step, passing=True)
     hidden = any(map(find_spec, re.findall(r"No module named '(\w+)'", text)[:5]))
     is_outside = re.search(r"(?:No such file.*|^)(?<![\w.])\.\./(?:.*'|.* not found)", text, re.M)
-    is_refused = numbers.intersection(_REFUSALS) or NO_SHELL in text or hidden or is_outside
-    return REFUSED if is_refused else None
+    is_refused = numbers.intersection(_REFUSALS) or NO_SHELL in text or hidden
+    return REFUSED if is_refused else OUTSIDE if is_outside else None

@@ -77,7 +77,7 @@ class Pass:
         errors = errors_in([*outputs, *(answer.outputs if answer else ())])
         if not hindrance and any(error["ename"] in _NOT_FOUND for error in errors):
             looks_outside = any(_OUTSIDE.search(part.source) for part in self._ran)
-            hindrance = hindrances.REFUSED if looks_outside else None
+            hindrance = hindrances.OUTSIDE if looks_outside else None
         return outputs, hindrance or self.hindrance_to(
             {name for part in parts for name in part.reads}
         )

@@ -8,8 +8,8 @@ Plain nbgrader tests get what nbgrader gives them: every cell, in order.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -66,6 +66,7 @@ class NotebookRun:
     work: Repaired
     launcher: Launcher
     files: dict[str, Path]
+    around: Callable[[Session], AbstractContextManager[object]] = nullcontext  # the whole pass
     ran: set[str] = field(default_factory=set)  # the plain tests that had their turn
     hindrances: dict[str, Hindrance] = field(default_factory=dict)  # by exercise, or by plain test
     unfinished: Hindrance | None = None  # this one is on all that has not passed
@@ -94,7 +95,7 @@ class NotebookRun:
                     with suppress(OutOfTime):
                         self._show_scratch(first, [] if plain else self.work.entries)
             if plain or not self.plan.places:
-                with self._pass() as whole:
+                with self._pass() as whole, self.around(whole.session):
                     self._run_all(whole)
         except OutOfTime:
             late = hindrances.past("hand_in_seconds", self.launcher.limits)

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 
-from course_lib.assessment.assignment import files_of_tests
+from course_lib.assessment.kept_back import KeptBack, Observed
 from course_lib.authoring import audit
 from course_lib.authoring.announced import heading_notes
 from course_lib.authoring.bookends import with_bookends
 from course_lib.authoring.freeze import freeze, public_part
 from course_lib.authoring.lesson_files import lesson_files
-from course_lib.authoring.rehearsal import Rehearsal
+from course_lib.authoring.rehearsal import Rehearsal, rehearse
 from course_lib.authoring.seed import secret_seed
-from course_lib.authoring.side_files import handed_out
+from course_lib.authoring.side_files import SideFiles, side_files
 from course_lib.authoring.source import Source, SourceNotebook, read_notebook
 from course_lib.files import files_in
 from course_lib.folder import Course, CourseError
@@ -39,7 +39,8 @@ class Proved:
     source: Source
     hidden: Frozen
     public: Frozen
-    files: dict[str, Path]
+    files: dict[str, Path] = field(default_factory=dict)
+    observed: Observed = field(default_factory=Observed)
     masters: dict[str, NotebookNode] = field(default_factory=dict)  # by name
     released: dict[str, NotebookNode] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what is no reason to refuse it
@@ -98,7 +99,7 @@ def prove(course: Course, assignment: str, launcher: Launcher) -> Proved:
     source = Source(course, assignment)
     _refuse(audit.cell_faults(source))
     hidden = freeze(course, source, secret_seed(course))
-    proved = Proved(source, hidden, public_part(hidden), handed_out(source))
+    proved = Proved(source, hidden, public_part(hidden))
     variables = [n for n, one in hidden.items() if isinstance(one, Exercise) and one.is_variable]
     for notebook in source.notebooks:
         master = proved.masters[notebook.name] = _prepare(notebook, variables)
@@ -107,8 +108,15 @@ def prove(course: Course, assignment: str, launcher: Launcher) -> Proved:
             cell.source = without_secrets(cell.source)
         proved.released[notebook.name] = _with_checksums(released)
     _refuse(audit.definition_faults(source, hidden, proved.public))
-    _refuse(_leaks(course, source, proved.released, proved.public, _sources(course)))
-    _rehearse(proved, launcher)
+    rehearsals = [
+        Rehearsal(one, proved.masters[one.name], proved.released[one.name])
+        for one in source.notebooks
+    ]
+    sides = SideFiles(source, rehearsals, launcher)
+    _refuse(sides.faults())
+    proved.files, proved.observed = sides.handed_out, sides.observed
+    _refuse(_leaks(course, source, proved.released, proved.public, proved.files, _sources(course)))
+    _rehearse(proved, rehearsals, launcher)
     for name, one in (*proved.masters.items(), *proved.released.items()):
         one.cells = [
             *map(from_dict, with_bookends(f"release/{assignment}/{name}.ipynb", one.cells))
@@ -116,16 +124,14 @@ def prove(course: Course, assignment: str, launcher: Launcher) -> Proved:
     return proved
 
 
-def _rehearse(proved: Proved, launcher: Launcher) -> None:
-    source, faults = proved.source, list[str]()
+def _rehearse(proved: Proved, rehearsals: list[Rehearsal], launcher: Launcher) -> None:
+    source = proved.source
     code = [cell.source for one in proved.masters.values() for cell in one.cells]
-    files = files_of_tests(source.course, source.assignment, code, proved.files) | proved.files
-    for notebook in source.notebooks:
-        both = proved.masters[notebook.name], proved.released[notebook.name]
-        (rehearsal := Rehearsal(notebook)).run(*both, proved.hidden, files, launcher)
-        faults += rehearsal.faults
-        proved.notes += [*heading_notes(notebook), *rehearsal.notes]
-    _refuse(faults)
+    kept_back = KeptBack(source.course, source.assignment, code, proved.files, proved.observed)
+    rehearse(rehearsals, proved.hidden, kept_back, launcher)
+    for one in rehearsals:
+        proved.notes += [*heading_notes(one.source), *one.notes]
+    _refuse(fault for one in rehearsals for fault in one.faults)
 
 
 def _refuse(faults: Iterable[str]) -> None:
@@ -157,7 +163,9 @@ def check_leaks(course: Course, names: list[str]) -> None:
     for name in names:
         folder, source = course.release / name, sources[name]
         released = {one.name: read_notebook(folder / one.path.name) for one in source.notebooks}
-        _refuse(_leaks(course, source, released, cases.load(folder / cases.PUBLIC_FILE), sources))
+        public = cases.load(folder / cases.PUBLIC_FILE)
+        files = {n: path for n, path in side_files(source).items() if (folder / n).exists()}
+        _refuse(_leaks(course, source, released, public, files, sources))
 
 
 def _sources(course: Course) -> dict[str, Source]:
@@ -174,12 +182,13 @@ def _leaks(
     source: Source,
     released: dict[str, NotebookNode],
     public: Frozen,
+    files: dict[str, Path],
     sources: dict[str, Source],
 ) -> Iterator[str]:
     """Its secrets in anything that students get, and other assignments' secrets in it."""
     cells = [cell for one in released.values() for cell in one.cells if not is_added(cell)]
     own = {source.place(slot): cell.source for slot, cell in zip(source.slots, cells, strict=True)}
-    own |= _texts({f"source/{source.assignment}/{n}": p for n, p in handed_out(source).items()})
+    own |= _texts({f"source/{source.assignment}/{n}": p for n, p in files.items()})
     for name, one in ((n, one) for n, one in public.items() if isinstance(one, Exercise)):
         carried = (c.expected.code for c in one.cases if isinstance(c.expected, Accepted))
         code = "\n".join([one.picture, *carried, *(case.steps for case in one.cases)])
@@ -201,4 +210,7 @@ def _leaks(
 
 def _texts(files: dict[str, Path]) -> dict[str, str]:
     small = {name: path for name, path in files.items() if path.stat().st_size <= _LARGEST_TEXT}
-    return {name: path.read_text("utf-8", errors="replace") for name, path in small.items()}
+    texts = {name: path.read_text("utf-8", errors="replace") for name, path in small.items()}
+    for name in (name for name in files if name.endswith(".ipynb")):
+        texts[name] = "\n".join(map(text_of, read_notebook(files[name]).cells))
+    return texts

@@ -8,6 +8,7 @@ from typing import cast
 import nbformat
 
 from course_lib.assessment.assignment import Assignment
+from course_lib.assessment.kept_back import Observed, observed_file
 from course_lib.authoring.check import Proved
 from course_lib.authoring.kit_manifest import remember_release
 from course_lib.files import writing
@@ -38,6 +39,8 @@ def publish(book: Gradebook, proved: Proved, recorded: Recorded | None = None) -
         **{folder / file: path.read_bytes() for file, path in proved.files.items()},
         **({folder / RECORDED_FILE: recorded.dumps()} if recorded else {}),
     }
+    if proved.observed != Observed() or observed_file(course, name).exists():
+        written[observed_file(course, name)] = proved.observed.dumps()
     for path in folder.glob("*.ipynb"):
         remember_release(course, path)
     with book.transaction(), ExitStack() as drafts:

@@ -17,7 +17,7 @@ from pathlib import Path
 from course_lib.authoring.check import Proved
 from course_lib.authoring.definitions import load_definitions
 from course_lib.authoring.script import Script, script_of, small_enough
-from course_lib.authoring.side_files import handed_out
+from course_lib.authoring.side_files import side_files
 from course_lib.authoring.source import Source
 from course_lib.files import write_whole
 from course_lib.folder import Course, CourseError
@@ -128,7 +128,7 @@ class Recorder(AbstractContextManager["Recorder"]):
 def _laid_out(source: Source, scratch: Path) -> Path:
     """Experiments may write files, and look two folders up for the toolbox."""
     (folder := scratch / "notebook" / source.assignment).mkdir(parents=True)
-    for name, path in handed_out(source).items():
+    for name, path in side_files(source).items():
         write_whole(folder / name, path.read_bytes())
     return folder
 

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from course_lib.authoring.definitions import Definitions, Recap
-from course_lib.authoring.side_files import handed_out
+from course_lib.authoring.side_files import side_files
 from course_lib.authoring.source import Source
 from course_lib.files import digest
 from course_lib.kit.cases import Quiz
@@ -43,7 +43,7 @@ class Script:
         """Comments, statements and cases do not enter it."""
         cells = [replace(cell, source=cell_gist(cell.source)) for cell in self.cells]
         text = json.dumps([FORMAT, asdict(replace(self, cells=cells))])
-        return digest(handed_out(source), text)
+        return digest(side_files(source), text)
 
 
 def script_of(source: Source, definitions: Definitions, language: str) -> Script:

@@ -102,7 +102,13 @@ class Seek(TypedDict):
     effort: float
 
 
-Request = Run | Read | Inspect | Invoke | Lend | Seek  # A reply is mere `Json` until it is checked.
+class Tell(TypedDict):
+    do: Literal["files"]
+    closely: bool
+
+
+# A reply is mere `Json` until it is checked.
+Request = Run | Read | Inspect | Invoke | Lend | Seek | Tell
 
 
 class Stopped(Exception):

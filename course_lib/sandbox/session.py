@@ -96,6 +96,9 @@ class Session(AbstractContextManager["Session"]):
                 return [step for step in map(_step, steps) if step]
         return []
 
+    def files_used(self) -> tuple[Json, Process | None]:
+        return self._ask_briefly({"do": "files", "closely": False}), self._process
+
     def _ask_briefly(self, request: Request | None) -> Json:
         try:
             return self._ask(request, _CLOCK_FACTOR * self.launcher.limits.case_seconds)

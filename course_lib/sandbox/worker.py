@@ -34,8 +34,9 @@ from course_lib.kit.verdict import judge
 from course_lib.notebook.cells import Output
 from course_lib.sandbox import confine
 from course_lib.sandbox.imports import ANYTHING
-from course_lib.sandbox.processes import Inspect, Invoke, Lend, Read, Run, Seek
+from course_lib.sandbox.processes import Inspect, Invoke, Lend, Read, Run, Seek, Tell
 from course_lib.sandbox.shell import Shell
+from course_lib.sandbox.watching import Watch
 from course_lib.settings import MB, Limits
 
 _WARM_UP = """
@@ -67,6 +68,7 @@ class Worker:
         self.limits, self.confined = limits, confined
         self._calls: ExitStack | None = None  # those since the last cell
         self._loaded: set[str] = set()
+        self._watch = Watch()
         if confined:
             confine.obstacle()  # loads the two libraries
             self.readable = confine.readable_paths(course)
@@ -136,13 +138,15 @@ class Worker:
             if outcome.failure == "slow":
                 return
 
-    def _reply(self, request: Run | Read | Inspect | Lend | Seek) -> object:
+    def _reply(self, request: Run | Read | Inspect | Lend | Seek | Tell) -> object:
         answers = self._answers
         if request["do"] == "run":
             if self._calls:
                 self._calls.close()
                 self._calls = None
             return self._run(request["source"], request["guard"], request["spare"], request["own"])
+        if request["do"] == "files":
+            return self._watch.report(request["closely"])
         if request["do"] == "look":
             return asdict(answers.look(request["name"], request["forbid"], request["needs"]))
         if request["do"] == "seek":
@@ -165,6 +169,7 @@ class Worker:
         """
         names = self.shell.user_ns
         before = dict(names)
+        self._watch.begin(source)
         outputs = self.shell.run(source, own=own)
         for name in spare:
             names.pop(name, None)

@@ -91,7 +91,8 @@ def test_what_confinement_refuses_is_found_at_release_and_gives_no_mark(course, 
     code = code.format(config=str(course.root / "nbgrader_config.py"))
     for test, answer in ((f"{code}\n{TEST}", ANSWER), (TEST, f"{code}\n{ANSWER}")):
         write(course, test, answer=answer)
-        with pytest.raises(CourseError, match="Grading is confined"):
+        cause = "outside the assignment's folder" if ".." in code else "Grading is confined"
+        with pytest.raises(CourseError, match=cause):
             released_lines(course)
     write(course, TEST)
     released_lines(course)
