@@ -25,10 +25,10 @@ c.GenerateFeedback.exporter_class = "course_lib.grading.hooks.Feedback"
 # The zone of the times in Moodle's worksheet, which due dates need:
 # c.Classroom.timezone = "Europe/Paris"
 
-# Final marks. Closed assignments weigh equally unless you say otherwise:
-# c.Term.weights = {"losses": 1, "tp5-evaluation": 2}
+# Final marks, from the closed assignments:
+# c.Term.weights = {"tp5-evaluation": 2}  # any other weighs 1
 # c.Term.drop_lowest = 1
-# c.Term.scale = 20
+# c.Term.scale = 20  # by default 100, and 20 in the French edition
 
 # Late work costs nothing unless you say so:
 # c.LateSubmissionPlugin.penalty_method = "zero"

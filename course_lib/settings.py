@@ -77,12 +77,14 @@ class Term:
                 f"assignment. There are: {', '.join(course.assignments())}."
             )
         if type(term.drop_lowest) is not int or term.drop_lowest < 0:
-            raise CourseError(f"{CONFIG_FILE}: c.Term.drop_lowest must be a whole number.")
+            raise CourseError(
+                f"{CONFIG_FILE}: c.Term.drop_lowest must be a whole number, 0 or more."
+            )
         return term
 
 
 def _is_amount(value: object) -> bool:
-    return isinstance(value, int | float) and 0 <= value < math.inf
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf
 
 
 T = TypeVar("T", Limits, Classroom, Term)

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,16 @@ from course_lib.folder import Course
         (True, ["grade", "losses"], "Nothing is handed in"),
         (True, ["export", "nothing", "--out", "marks.csv"], "No assignment"),
         (True, ["collect", "losses", "absent.zip"], "absent.zip"),
+        (True, ["export", "--out", "final.csv"], "There is no student yet"),
+        (True, ["export", "--out", "final.json"], "give --out a .csv"),
+        (True, ["export", "--out", "final.csv", "--provisional"], "is for one assignment"),
+        (True, ["export", "--out", "marks.csv", "losses"], "Nothing is collected for losses"),
+        (True, ["excuse", "losses", "nobody"], "is not the id or the address of one student"),
+        (True, ["solutions", "losses", "--out", "page.html"], "must be released first"),
+        (True, ["solutions", "losses", "--out", "page.pdf"], "should end in .html"),
+        (True, ["next-year", "new"], "is inside this course"),
+        (True, ["next-year", ".."], "already exists"),
+        (False, ["next-year", "new"], "is not a course folder"),
         (False, ["grade", "losses"], "is not a course folder"),
         (False, ["lab"], "is not a course folder"),
         (False, ["init", "course"], "already exists"),
@@ -50,4 +61,8 @@ def test_the_demo_runs_on_any_assignment(tmp_path, assignment):
     graded = standings(Course(tmp_path / "demo"), assignment).values()
     assert len({standing.total for standing in graded}) > 3
     places = [line.split()[-1] for line in said.split("Where to look:\n")[1].splitlines()]
-    assert [Path(place).is_file() for place in places] == [True] * 4
+    assert [Path(place).is_file() for place in places] == [True] * 8
+    with (tmp_path / "demo/final.csv").open(encoding="utf-8-sig") as file:
+        finals = {row["student"]: row for row in csv.DictReader(file)}
+    assert [id for id, row in finals.items() if not row["final"]] == ["kofi-mensah"]
+    assert "excused" in finals["gael-morvan"].values()

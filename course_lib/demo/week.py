@@ -7,10 +7,10 @@ from pathlib import Path
 
 from course_lib.authoring.kit_zip import write_kit
 from course_lib.authoring.release import release
+from course_lib.demo.later_weeks import rest_of_term
 from course_lib.demo.moodle_site import moodle_download
 from course_lib.demo.roll import NAMES, HandInFile, named
 from course_lib.demo.students import Simulator
-from course_lib.demo.term import rest_of_term
 from course_lib.edition.init import init_course
 from course_lib.edition.original import ORIGINAL
 from course_lib.folder import Course

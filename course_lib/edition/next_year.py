@@ -3,36 +3,28 @@
 import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from course_lib.authoring import conventions
-from course_lib.authoring.lesson_files import LESSONS, lesson_files
+from course_lib.assessment.rubric import criteria_in
 from course_lib.authoring.seed import new_seed
 from course_lib.authoring.source import Source
-from course_lib.edition.base import BASE_FOLDER
+from course_lib.edition.belongings import Belongings
 from course_lib.edition.init import check_new_folder, write_course
-from course_lib.edition.material import LICENCE_FILE
-from course_lib.edition.original import FOLDERS
-from course_lib.files import files_in, litter
+from course_lib.edition.mentions import Mentions
 from course_lib.folder import CONFIG_FILE, Course, CourseError
-from course_lib.gradebook.inheritance import Inheritance
+from course_lib.gradebook.by_hand import Rubric
+from course_lib.gradebook.inheritance import Inheritance, Rubrics, hand_down
 from course_lib.gradebook.opening import gradebook_path
-from course_lib.kit.i18n import LANGUAGE_FILE
-from course_lib.notebook.naming import files_named
+from course_lib.notebook.markers import SCHEME, Region, split_regions
 from course_lib.notebook.statements import statements
 from course_lib.wording import count, listing
 
-_OF_THE_COURSE = (LANGUAGE_FILE, LICENCE_FILE, "README.md", ".gitignore", "autotests.yml")
-_OF_THE_YEAR = "release private submitted autograded feedback collected reports gradebook.db"
 # Settings that name last year's people, dates or folders.
 _STALE = re.compile(
-    r"c\.\w+\.(?:root|db_url|db_students|db_assignments|student_id\w*|\w+_directory|course_directory)\b"
+    r"c\.\w+\.(?:root|db_url|db_students|db_assignments|student_id\w*|\w+_directory)\b"
 )
-_TEXTS = (".py", ".md", ".txt", ".tex", ".bib", ".yml", ".yaml", ".toml", ".svg", ".css")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-_LONGEST = 2**23
 
 
 def next_year(old: Course, target: Path) -> list[str]:
@@ -40,118 +32,86 @@ def next_year(old: Course, target: Path) -> list[str]:
         raise CourseError(f"{target} is inside this course. Name a folder beside it.")
     check_new_folder(target)
     inheritance = Inheritance.of(old)
-    move = _Move(old, inheritance.students)
-    config, dropped = move.settings()
-    material = {name: path.read_bytes() for name, path in move.taken.items()}
-    write_course(target, material | {CONFIG_FILE: config.encode()})
+    belongings = Belongings(old, Mentions(inheritance.students))
+    config, dropped = _settings(belongings)
+    edited = _edited(old, inheritance.rubrics)
+    rubrics = _nameless(edited, belongings.students, Mentions(inheritance.single_names))
+    material = {**belongings.material, CONFIG_FILE: config.encode()}
+    write_course(target, material)
     try:
-        if not gradebook_path(new := Course(target)).is_relative_to(new.root):
-            raise CourseError(
-                f"The settings put the gradebook in {gradebook_path(new)}: remove that."
-            )
-        with new.lock():
-            inheritance.give_to(new)
-            new_seed(new)
+        _start(new := Course(target), rubrics)
     except BaseException:
         for path in target.iterdir():
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         raise
-    naming = [name for name in (*material, CONFIG_FILE) if move.names_a_student(new.root / name)]
+    naming = [name for name in material if belongings.names_a_student(name, material[name])]
+    reworded = [f"{key[0]}: {key[1][1]}" for key in rubrics if rubrics[key] != edited[key]]
     has_exchange = old.config.get("CourseDirectory", {}).get("course_id")
     return [
-        *listing("Left behind, as it is not known to be material: copy what is", [*move.left()]),
+        *listing("Left behind, since they may be about students", [*belongings.left()]),
         *listing(f"Taken out of {CONFIG_FILE}", dropped),
+        *listing("Rubrics in which '…' now stands for a student's name", reworded),
         *listing("The course needs these, but they seem to name a student: look at them", naming),
         *["In the exchange, give the new course another course_id."] * bool(has_exchange),
-        f"Made a course in {new.root}, with {count(len(inheritance.rubrics), 'stored rubric')} and "
-        "a new secret seed. From there, run: course release",
+        f"Made a course in {new.root}, with a new secret seed and "
+        f"{count(len(rubrics), 'rubric')} edited while marking. From there, run: course release",
     ]
 
 
-@dataclass
-class _Move:
-    """Students' files can be dropped anywhere, so a file must have a reason to be taken."""
+def _start(new: Course, rubrics: Rubrics) -> None:
+    root = new.root / new.config.get("CourseDirectory", {}).get("root", "")
+    for path in (gradebook_path(new), root.resolve()):
+        if not path.is_relative_to(new.root):
+            raise CourseError(f"The settings would make the new course use {path}: remove that.")
+    with new.lock():
+        hand_down(new, rubrics)
+        new_seed(new)
 
-    course: Course
-    students: set[str]
 
-    @cached_property
-    def taken(self) -> dict[str, Path]:
-        root, needed = self.course.root, {*self._needed()}
-        inside = {f"{f}/{n}": path for f in FOLDERS for n, path in files_in(root / f).items()}
-        notes = {
-            path
-            for path in inside.values()
-            if path.suffix.lower() in (*_TEXTS, *_PICTURES) and not self.names_a_student(path)
-        }
-        found = {path for path in needed | notes if path.is_file() and path.is_relative_to(root)}
-        return {path.relative_to(root).as_posix(): path for path in sorted(found)}
+def _settings(belongings: Belongings) -> tuple[str, list[str]]:
+    """The file, and the names of the settings that were taken out of it."""
+    path, dropped = belongings.course.root / CONFIG_FILE, []
+    text = path.read_text("utf-8", "replace") if path.exists() else ""
 
-    def _needed(self) -> Iterator[Path]:
-        course, root = self.course, self.course.root
-        yield from (root / name for name in _OF_THE_COURSE)
-        yield from (*(root / BASE_FOLDER).glob("*"), *conventions.margins(course).values())
-        yield from (*course.lessons.glob(LESSONS), *lesson_files(course).values())
-        yield from files_in(course.exercises / "data").values()
-        code = [path.read_text("utf-8", "replace") for path in root.glob(CONFIG_FILE)]
-        for name in course.assignments():
-            source, exercises = Source(course, name), [*course.exercises.glob(f"{name}.py")]
-            own = [path.read_text("utf-8", "replace") for path in exercises]
-            texts = [slot.released for slot in source.slots if not slot.is_code]
-            yield from (*exercises, *(notebook.path for notebook in source.notebooks))
-            yield from files_in(source.folder / "data").values()
-            named = files_named([*source.code, *own], texts, source.folder)
-            named |= files_named(own, (), course.exercises)
-            yield from (path for path in named if self._may_be_material(path))
-            code += [*source.code, *own]
-        yield from (path for path in files_named(code, (), root) if path.suffix == ".py")
+    students = belongings.students
 
-    def _may_be_material(self, path: Path) -> bool:
-        years = (self.course.root / name for name in _OF_THE_YEAR.split())
-        return path.suffix != ".ipynb" and not any(map(path.is_relative_to, years))
+    def names_one(source: str) -> bool:
+        """An id may be a common word, as in `penalty_method = "zero"`: it must be in a list."""
+        listed = re.findall(r"""[\[({,]\s*["']([\w-]+)["']""", source)
+        return students.whole.are_in(source) or any(map(students.are_in, listed))
 
-    def left(self) -> Iterator[str]:
-        for path in sorted(self.course.root.iterdir()):
-            if path.name in FOLDERS:
-                names = (f"{path.name}/{name}" for name in files_in(path))
-                yield from (name for name in names if name not in self.taken)
-            elif not (
-                path.name in (*_OF_THE_YEAR.split(), CONFIG_FILE, *self.taken)
-                or litter([path.name])
-            ):
-                yield path.name + "/" * path.is_dir()
+    def nameless(remark: re.Match[str]) -> str:
+        return "" if belongings.names_a_student(CONFIG_FILE, remark[0].encode()) else remark[0]
 
-    def settings(self) -> tuple[str, list[str]]:
-        """The file, and the names of the settings that were taken out of it."""
-        path, dropped = self.course.root / CONFIG_FILE, []
-        text = path.read_text("utf-8") if path.exists() else ""
-        for statement in statements(text):
-            is_stale = _STALE.match(statement.source) or self._mentions_one(statement.source)
-            if is_stale and (setting := re.match(r"c\.[\w.]+", statement.source)):
-                text = re.sub(rf"(?m)^{re.escape(statement.source)}.*\n?", "", text)
-                dropped.append(setting[0])
-        lines = text.splitlines(keepends=True)
-        remarks = [line for line in lines if line.startswith("#") and self._mentions_one(line)]
-        return "".join(line for line in lines if line not in remarks), dropped
+    for source in (statement.source for statement in statements(text)):
+        setting = re.match(r"c\.[\w.]+", source)
+        if setting and (_STALE.match(source) or names_one(source)):
+            text = re.sub(rf"(?m)^{re.escape(source)}.*\n?", "", text)
+            dropped.append(setting[0])
+    return re.sub(r"""(?m)^[ \t]*#.*\n?|[ \t]+#[^"'\n]*$""", nameless, text), dropped
 
-    def names_a_student(self, path: Path) -> bool:
-        with path.open("rb") as file:
-            content = b"" if path.suffix.lower() in _PICTURES else file.read(_LONGEST)
-        text = "" if path.parent.name == BASE_FOLDER else content.decode(errors="replace")
-        return self._mentions_one(f"{path.stem}\n{text}")
 
-    def _mentions_one(self, text: str) -> bool:
-        words = re.findall(r"[^\W_]+", text.casefold())
-        starts = (n for n, word in enumerate(words) if word in self._names)
-        return any(
-            words[n : n + len(name)] == name for n in starts for name in self._names[words[n]]
-        )
+def _edited(course: Course, rubrics: Rubrics) -> Rubrics:
+    """One that is still what its mark scheme gives is left to follow next year's scheme."""
+    first = {name: [*_from_schemes(course, name)] for name in {name for name, _ in rubrics}}
+    return {key: rubric for key, rubric in rubrics.items() if rubric not in first[key[0]]}
 
-    @cached_property
-    def _names(self) -> dict[str, list[list[str]]]:
-        """As words, by their first. An id such as `al` or `1` would be found anywhere."""
-        found: dict[str, list[list[str]]] = {}
-        for words in (re.findall(r"[^\W_]+", name.casefold()) for name in self.students):
-            if len("".join(words)) > 2:
-                found.setdefault(words[0], []).append(words)
-        return found
+
+def _from_schemes(course: Course, name: str) -> Iterator[Rubric]:
+    with suppress(CourseError, ValueError):
+        for slot in Source(course, name).slots:
+            for part in split_regions(slot.released):
+                if isinstance(part, Region) and part.kind == SCHEME:
+                    yield criteria_in("\n".join(part.lines))
+
+
+def _nameless(rubrics: Rubrics, students: Mentions, single_names: Mentions) -> Rubrics:
+    """A remark that was typed for one student may call them by one name."""
+
+    def reworded(text: str) -> str:
+        return single_names.removed_from(students.removed_from(text), capitalised=True)
+
+    return {
+        key: tuple(replace(one, comment=reworded(one.comment)) for one in rubric)
+        for key, rubric in rubrics.items()
+    }

@@ -2,13 +2,15 @@
 
 import math
 import re
+import shlex
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from enum import StrEnum
 from fractions import Fraction
 
 from course_lib.folder import Course
-from course_lib.gradebook.closing import was_closed_by_hand
+from course_lib.gradebook.closing import now, was_closed_by_hand
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.excuses import read_excuses
 from course_lib.gradebook.hand_ins import read_receipts
@@ -86,7 +88,7 @@ class Final:
 
 
 def _exactly(number: float) -> Fraction:
-    return Fraction(str(round(number, 9)))
+    return Fraction(f"{number:.12g}")
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class TermRecord:
     settings: Term
     excuses: Set[tuple[str, str]] = frozenset()
     strangers: Set[str] = frozenset()  # teams, and participants who have no name yet
-    doubts: Mapping[str, str] = field(default_factory=dict)  # by assignment: see `Result`
+    doubts: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see `Result`
 
     def finals(self) -> list[Final]:
         everyone = (s for some in self.standings.values() for s in some.values() if not s.is_team)
@@ -118,7 +120,7 @@ class TermRecord:
         role = Role.COUNTS if standing.closed else Role.OPEN
         role = role if weight and standing.maximum else Role.WEIGHTLESS
         role = Role.EXCUSED if (name, person.id) in self.excuses else role
-        return Result(name, standing, weight, role, self.doubts.get(name, "") * standing.missed)
+        return Result(name, standing, weight, role, self.doubts.get((name, person.id), ""))
 
 
 def read_term(book: Gradebook) -> TermRecord:
@@ -129,24 +131,55 @@ def read_term(book: Gradebook) -> TermRecord:
         names = [next(dated) if due[name] else name for name in names]
         found = {name: standings(book, released(book, name)) for name in names}
         strangers = not_students(read_people(book), read_receipts(book))
-        doubts = {name: _doubt(book, name, found[name], strangers) for name in names}
+        doubts = {
+            (name, id): doubt
+            for name in names
+            for id, doubt in _doubts(book, name, found[name], strangers).items()
+        }
         return TermRecord(found, Term.of(book.course), read_excuses(book), strangers, doubts)
 
 
-def _doubt(book: Gradebook, name: str, found: Mapping[str, Standing], strangers: Set[str]) -> str:
+def _doubts(
+    book: Gradebook, name: str, found: Mapping[str, Standing], strangers: Set[str]
+) -> dict[str, str]:
+    """By student: why a 0 for handing nothing in would be unsafe."""
+    missed = [id for id, one in found.items() if one.missed]
     if any(id in strangers and not one.is_team for id, one in found.items()):
         step = f"course collect {name} ZIP --worksheet CSV"
-        return f"one of its anonymous hand-ins may be theirs. Once names are revealed: {step}"
-    if not any(one.hand_in for one in found.values()) and not was_closed_by_hand(book, name):
-        step = f"course collect {name} ZIP; if nobody handed it in, course close {name}"
-        return f"it is past its due date, and nothing is collected. Next: {step}"
-    return ""
+        doubt = f"one of its anonymous hand-ins may be theirs. Once names are revealed: {step}"
+        return dict.fromkeys(missed, doubt)
+    deadlines = Deadlines(book, name)
+    if was_closed_by_hand(book, name):
+        return still_expected(name, deadlines, found)
+    step = f"course collect {name} ZIP; if that brings nothing, course close {name}"
+    if not (hand_ins := [one.hand_in for one in found.values() if one.hand_in]):
+        doubt = f"it is past its due date, and nothing is collected. Next: {step}"
+        return dict.fromkeys(missed, doubt)
+    last = max(filter(None, (one.receipt.attempt.received for one in hand_ins)), default=None)
+    return {
+        id: f"their extension ended after the last download was made. Next: {step}"
+        for id in missed
+        if id in deadlines.extensions and last and last < (deadlines.due_for(id) or last)
+    }
+
+
+def still_expected(
+    name: str, deadlines: Deadlines, found: Mapping[str, Standing]
+) -> dict[str, str]:
+    """Closing by hand takes no extension back. By student: that theirs is running, and unused."""
+    return {
+        id: f"their extension runs until {until:%Y-%m-%d %H:%M} UTC. "
+        f"To end it: course extend {name} {shlex.quote(id)} --days 0"
+        for id, extra in deadlines.extensions.items()
+        if extra > timedelta() and id in found and found[id].missed
+        if (until := deadlines.due_for(id)) and until > now()
+    }
 
 
 def in_order(course: Course) -> list[str]:
     """The assignments in the order in which the start page links to them; then by name."""
     lessons, names = sorted(course.lessons.glob("*.ipynb")), course.assignments()
-    start = lessons[0].read_text("utf-8") if lessons else ""
+    start = lessons[0].read_text("utf-8", "replace") if lessons else ""
     return [
         a for a in dict.fromkeys([*re.findall(r"release/([^/]+)/", start), *names]) if a in names
     ]

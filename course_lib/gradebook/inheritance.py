@@ -4,15 +4,22 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from course_lib.assessment.records import Place
 from course_lib.folder import Course, CourseError
+from course_lib.gradebook.by_hand import Rubric
 from course_lib.gradebook.database import Gradebook
 from course_lib.gradebook.opening import format_of, gradebook_path, open_gradebook
+from course_lib.gradebook.rubrics import keep_rubric, stored_rubrics
+
+Rubrics = dict[tuple[str, Place], Rubric]  # by assignment and question
 
 
 @dataclass
 class Inheritance:
-    rubrics: list[dict[str, str]] = field(default_factory=list)
-    students: set[str] = field(default_factory=set)  # ids, names and addresses, to be kept out
+    rubrics: Rubrics = field(default_factory=dict)
+    # To be kept out:
+    students: set[str] = field(default_factory=set)  # ids, whole names and addresses
+    single_names: set[str] = field(default_factory=set)  # given names, and family names
 
     @classmethod
     def of(cls, course: Course) -> "Inheritance":
@@ -30,14 +37,16 @@ class Inheritance:
         return found
 
     def _read(self, book: Gradebook, format: int) -> None:
-        if format >= 3:
-            self.rubrics = [*map(dict, book.sql("SELECT * FROM course_lib_rubric"))]
+        for name in book.course.assignments() if format >= 3 else ():
+            self.rubrics |= {(name, at): one for at, one in stored_rubrics(book, name).items()}
         people = book.sql("SELECT id, email, first_name, last_name FROM student") if format else []
         for id, email, first, last in people:
             names = (f"{first} {last}", f"{last} {first}") if first and last else ()
             self.students.update(filter(None, (id, email, *names)))
+            self.single_names.update(filter(None, (first, last)))
 
-    def give_to(self, course: Course) -> None:
-        with open_gradebook(course) as book, book.transaction():
-            for row in self.rubrics:
-                book.insert("course_lib_rubric", **row)
+
+def hand_down(course: Course, rubrics: Rubrics) -> None:
+    with open_gradebook(course) as book, book.transaction():
+        for (assignment, place), rubric in rubrics.items():
+            keep_rubric(book, assignment, place, rubric)

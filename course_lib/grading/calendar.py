@@ -62,11 +62,14 @@ def extend(course: Course, name: str, student: str, days: float) -> list[str]:
 
 
 def excuse(course: Course, name: str, students: list[str], undo: bool = False) -> list[str]:
-    """Leave an assignment out of these students' final marks."""
+    """Leave an assignment out of these students' final marks. A team stands for its members."""
     with open_gradebook(course) as book, book.transaction():
-        receipts, ids = read_receipts(book)[name], [one_student(book, given) for given in students]
-        ids = [one for id in ids for one in (id in receipts and receipts[id].members) or (id,)]
+        receipts, ids = read_receipts(book), [one_student(book, given) for given in students]
+        teams = {owner: receipt.members for owner, receipt in receipts[name].items()}
+        ids = [*dict.fromkeys(one for id in ids for one in teams.get(id) or (id,))]
         for id in ids:
+            if any(id in some and some[id].members for some in receipts.values()):
+                raise CourseError(f"{id} is a team of another assignment. Name its members.")
             set_excused(book, name, id, not undo)
     effect = "counts again" if undo else "does not count"
     return [f"{name} {effect} in the final mark of {', '.join(ids)}."]

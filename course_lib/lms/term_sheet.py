@@ -40,8 +40,9 @@ def export_term(course: Course, out: Path) -> list[str]:
 
 def _row(final: Final) -> list[str]:
     person, mark = final.person, final.mark
-    dropped = (f"{r.assignment} is dropped." for r in final.results if r.role is Role.DROPPED)
-    notes = why_no_final(final) or " ".join(dropped)
+    remarks = [f"{r.assignment} is dropped." for r in final.results if r.role is Role.DROPPED]
+    remarks += ["Extra credit takes it above the scale."] * ((mark or 0) > final.scale)
+    notes = why_no_final(final) or " ".join(remarks)
     figures = [*map(_cell, final.results), "" if mark is None else points(mark)]
     return [as_text(person.id), *figures, *map(as_text, (person.name, person.email, notes))]
 

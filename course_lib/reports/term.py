@@ -56,7 +56,7 @@ class _Progress:
     def worry(self) -> str:
         worries = []
         due = [step for step in self.steps if step.result.role is not Role.EXCUSED]
-        if missing := sum(not step.standing.hand_in for step in due):
+        if missing := sum(not (step.standing.hand_in or step.standing.reason) for step in due):
             worries.append(f"{missing} of {len(due)} not handed in")
         if self.share is not None and self.share < _STRUGGLING:
             worries.append("under half the points")
@@ -67,7 +67,7 @@ class _Progress:
         """Or why there is none."""
         final = self.final
         if final.mark is None:
-            return why_no_final(final)
+            return why_no_final(final) if any(r.standing.closed for r in final.results) else ""
         terms = (
             f"{r.weight:g} × " * (r.weight != 1) + f"{points(r.points or 0)}/{r.standing.maximum:g}"
             for r in final.counted
@@ -83,12 +83,23 @@ def progress_page(title: str, term: TermRecord) -> str:
         works = [standing for standing in standings.values() if standing.is_owner]
         totals = [work.total for work in works if work.total is not None]
         maximum = max((one.maximum for one in standings.values()), default=0.0)
-        figures = {"median": median(totals) if totals else None, "bins": spread(totals, maximum)[1]}
         if works or any(one.closed for one in standings.values()):
-            columns[name] = {"name": name, "maximum": maximum, "handed_in": len(works), **figures}
+            columns[name] = _figures(name, totals, maximum) | {"handed_in": len(works)}
     rows = [
         _Progress(final, [_Step(one) for one in final.results if one.assignment in columns])
         for final in term.finals()
     ]
-    rule, scale, shown = rule_of_term(term), term.settings.scale, [*columns.values()]
-    return render("progress.html", course=title, columns=shown, rows=rows, rule=rule, scale=scale)
+    finals = [mark for row in rows if (mark := row.final.mark) is not None]
+    return render(
+        "progress.html",
+        course=title,
+        columns=[*columns.values()],
+        finals=_figures("Final marks", finals, term.settings.scale),
+        rows=rows,
+        rule=rule_of_term(term),
+    )
+
+
+def _figures(name: str, marks: list[float], maximum: float) -> dict[str, object]:
+    middle, bins = median(marks) if marks else None, spread(marks, maximum)[1]
+    return {"name": name, "maximum": maximum, "median": middle, "bins": bins}

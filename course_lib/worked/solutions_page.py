@@ -1,43 +1,25 @@
 """`course solutions`: the page, and what it would give away of assignments that are still open."""
 
-from base64 import b64encode
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
 from course_lib.assessment.assignment import Assignment, Unreleased
 from course_lib.authoring.audit import leaks
-from course_lib.authoring.source import Source, SourceNotebook
+from course_lib.authoring.source import Source
 from course_lib.folder import Course, CourseError
 from course_lib.gradebook.closing import is_closed
-from course_lib.gradebook.finals import in_order
+from course_lib.gradebook.database import Gradebook
+from course_lib.gradebook.finals import in_order, still_expected
 from course_lib.gradebook.lateness import Deadlines
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.releases import released
-from course_lib.gradebook.status import standings
-from course_lib.kit.cases import Item, Quiz
-from course_lib.kit.counterexample import describe
+from course_lib.gradebook.status import Standing, standings
 from course_lib.kit.i18n import speaking
 from course_lib.lms.exported import Exported
-from course_lib.notebook.attachments import bitmap, picture_names
-from course_lib.notebook.markers import solved
-from course_lib.notebook.skeleton import Slot
+from course_lib.notebook.markers import split_regions
 from course_lib.reports.render import render
+from course_lib.worked.passages import Passage, passages_of
 from course_lib.worked.pitfalls import pitfalls, wrong_replies
-from course_lib.worked.solved_run import Shown, run_solved
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A cell of the page."""
-
-    slot: Slot
-    text: str
-    shown: Shown
-    pictures: Mapping[str, object]
-    keys: list[tuple[Item, str]]
 
 
 def write_solutions(course: Course, name: str, out: Path, tell: Callable[[str], None]) -> list[str]:
@@ -47,23 +29,20 @@ def write_solutions(course: Course, name: str, out: Path, tell: Callable[[str], 
     with open_gradebook(course) as book:
         if not (assignment := released(book, name)).skeletons:
             raise Unreleased(name)
+        works = _works_once_closed(book, assignment)
         still_open = [a for a in in_order(course) if not is_closed(book, a, Deadlines(book, a))]
-        works = [one for one in standings(book, assignment).values() if one.is_owner]
-    if name in still_open:
-        raise CourseError(
-            f"{name} is still open, so its solution must wait. Once no more hand-ins are "
-            f"expected: course close {name}"
-        )
-    source = Source(course, name)
+    source, skeletons = _source_of(course, assignment), {s.name: s for s in assignment.skeletons}
     tell(f"Running the solution of {name}, with its experiments...")
     with speaking(course.language):
-        passages = [p for one in source.notebooks for p in _passages(one, assignment)]
+        passages = [p for one in source.notebooks for p in passages_of(one, skeletons[one.name])]
+        mistakes = pitfalls(assignment, works)
     page = render(
         "solutions.html",
         course.language,
         assignment=name,
         passages=passages,
-        pitfalls=pitfalls(works),
+        has_several=len(skeletons) > 1,
+        pitfalls=mistakes,
         wrong_replies=wrong_replies(works),
     )
     with files.writing(out) as file:
@@ -79,23 +58,35 @@ def write_solutions(course: Course, name: str, out: Path, tell: Callable[[str], 
     return [*failed, f"Wrote {out}.", *([title, *helped] if helped else [none])]
 
 
-def _passages(notebook: SourceNotebook, assignment: Assignment) -> Iterator[Passage]:
-    """A recap's code is another assignment's solution, and is left out."""
-    exercises = assignment.skeletons[0].exercises
-    for slot, shown in zip(notebook.slots, run_solved(notebook), strict=True):
-        text, quiz = solved(slot.released).rstrip(), exercises.get(slot.id)
-        items = quiz.items if isinstance(quiz, Quiz) and slot.is_answer else []
-        keys = [(item, describe(item.answer)) for item in items]
-        is_noise = slot.is_check or slot.exercise or slot.cell["cell_type"] == "raw"
-        if text.strip() and not is_noise:
-            pictures = {**_linked(text, assignment), **slot.cell.get("attachments", {})}
-            yield Passage(slot, "" if slot.is_recap else text, shown, pictures, keys)
+def _works_once_closed(book: Gradebook, assignment: Assignment) -> list[Standing]:
+    name, deadlines = assignment.name, Deadlines(book, assignment.name)
+    if not is_closed(book, name, deadlines):
+        step = f"Once no more hand-ins are expected: course close {name}"
+        if deadlines.last:
+            who = "The last extension ends" if deadlines.last != deadlines.due else "It is due"
+            step = f"{who} on {deadlines.last:%Y-%m-%d %H:%M} UTC."
+        raise CourseError(f"{name} is still open, so its solution must wait. {step}")
+    everyone = standings(book, assignment)
+    for student, why in still_expected(name, deadlines, everyone).items():
+        raise CourseError(f"{name} is still open for {student}, so its solution must wait: {why}")
+    return [one for one in everyone.values() if one.is_owner]
 
 
-def _linked(text: str, assignment: Assignment) -> dict[str, object]:
-    files = assignment.skeletons[0].files
-    paths = {name: files.get(unquote(name).removeprefix("./")) for name in picture_names(text)}
-    return {n: bitmap(b64encode(path.read_bytes()).decode()) for n, path in paths.items() if path}
+def _source_of(course: Course, assignment: Assignment) -> Source:
+    """It may have been edited since its release, and then nothing has checked its markers."""
+    source = Source(course, name := assignment.name)
+    for slot in source.slots:
+        try:
+            split_regions(slot.released)
+        except ValueError as error:
+            raise CourseError(f"{source.place(slot)}: {error}") from None
+    ours = {one.name: {s.id for s in one.slots if s.is_answer} for one in source.notebooks}
+    if ours != {one.name: {s.id for s in one.slots if s.is_answer} for one in assignment.skeletons}:
+        raise CourseError(
+            f"{source.label} no longer has the questions that students got. Undo that change, or "
+            f"run: course release {name}"
+        )
+    return source
 
 
 def _helped(course: Course, still_open: list[str], passages: list[Passage]) -> Iterator[str]:
@@ -103,11 +94,15 @@ def _helped(course: Course, still_open: list[str], passages: list[Passage]) -> I
     defined = {name for one in passages if one.text for name in one.slot.functions}
     page = {"the page": "\n".join(one.text for one in passages)}
     for name in still_open:
-        with suppress(CourseError, ValueError):  # a draft that cannot be read
+        try:
             other = Source(course, name)
-            found = {f for slot in other.slots for f in slot.functions & defined}
-            for slot in (slot for slot in other.slots if slot.is_answer and not slot.is_recap):
-                if any(leak.startswith(other.place(slot)) for leak in leaks(other, page)):
-                    found.add(slot.id)
-            if found:
-                yield f"  {name}: {', '.join(sorted(found))}"
+            told = [*leaks(other, page)]
+        except (CourseError, ValueError):
+            yield f"  {name}: perhaps, but it cannot be read. See why with: course check {name}"
+            continue
+        found = {function for slot in other.slots for function in slot.functions & defined}
+        for slot in (slot for slot in other.slots if slot.is_answer and not slot.is_recap):
+            if any(leak.startswith(f"{other.place(slot)}:") for leak in told):
+                found |= slot.functions or {slot.id}
+        if found:
+            yield f"  {name}: {', '.join(sorted(found))}"

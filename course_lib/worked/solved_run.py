@@ -1,8 +1,10 @@
 """Run a source notebook with its solutions and its experiments, as a student's kernel would."""
 
 import os
+import re
 import shutil
 import tempfile
+from base64 import b64encode
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,12 +17,15 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from course_lib.authoring.recorder import BLOCK_SECONDS
 from course_lib.authoring.source import SourceNotebook
+from course_lib.files import files_in, write_whole
 from course_lib.folder import CourseError
 from course_lib.kit.i18n import LANGUAGE_FILE
 from course_lib.notebook.markers import solved
+from course_lib.notebook.naming import files_named
 from course_lib.notebook.stills import is_moving, still_of
 
-_SHOWN = ("image/png", "image/jpeg", "text/markdown", "text/latex", "text/plain")
+_SVG = "image/svg+xml"
+_SHOWN = ("image/png", "image/jpeg", _SVG, "text/markdown", "text/latex", "text/plain")
 _LONGEST = 6000
 
 
@@ -33,13 +38,17 @@ class Shown:
 
 
 def run_solved(notebook: SourceNotebook) -> list[Shown]:
-    """One for each slot. Tests and self-checks are not run."""
+    """One for each slot. Hidden tests and self-checks are not run."""
     course, name = notebook.course, notebook.path.parent.name
-    is_run = [s.is_code and not (s.is_test or s.is_check) for s in notebook.slots]
+    is_run = [s.is_code and not (s.exercise or s.is_check) for s in notebook.slots]
     code = [solved(slot.released) * runs for slot, runs in zip(notebook.slots, is_run, strict=True)]
     run = new_notebook(cells=[*map(new_code_cell, code)])
     with tempfile.TemporaryDirectory(prefix="course-solution-", ignore_cleanup_errors=True) as root:
         folder = shutil.copytree(course.release / name, Path(root, "release", name))
+        named = files_named(code, (), notebook.path.parent)  # students may not get all of these
+        for file, path in files_in(notebook.path.parent).items():
+            if path in named and path.suffix != ".ipynb":
+                write_whole(folder / file, path.read_bytes())
         Path(root, LANGUAGE_FILE).write_text(course.language)
         # With no folder of kernels, it is this Python's own.
         manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -63,11 +72,17 @@ def _shown(outputs: list[NotebookNode]) -> Shown:
         elif output.get("name") == "stdout":
             goes_on = shown.outputs and shown.outputs[-1][0] == "text/plain"
             before = shown.outputs.pop()[1] if goes_on else ""
-            shown.outputs.append(("text/plain", (before + output.text)[:_LONGEST]))
+            shown.outputs.append(("text/plain", _plain(before + output.text)))
         elif is_moving(data):
             if still := still_of(data):
                 shown.outputs += [("image/png", still), ("text/plain", data["text/plain"] + "\n")]
         elif media := next((one for one in _SHOWN if one in data), None):
-            content = data[media] if "image" in media else data[media][:_LONGEST] + "\n"
-            shown.outputs.append((media, content))
+            content = b64encode(data[media].encode()).decode() if media == _SVG else data[media]
+            shown.outputs.append((media, content if "image" in media else _plain(content + "\n")))
     return shown
+
+
+def _plain(text: str) -> str:
+    """Without a terminal's colours, or lines that were written over."""
+    text = re.sub(r"(?m)\x1b\[[\d;]*\w|^.*\r(?=.)", "", text)
+    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"

@@ -93,7 +93,7 @@ def test_more_time_for_someone_opens_what_was_closed_by_hand(course):
 def test_only_a_closed_assignment_that_was_missed_counts_0(course):
     def mean():
         html = BeautifulSoup(report(course).read_text("utf-8"), "html.parser")
-        return html.select("table")[-1].select("tbody tr")[1].select("td")[-1].get_text()
+        return html.select("table")[-1].select(".mean")[1].get_text()
 
     assert mean() == "100%"
     close(course, "entropy")
@@ -106,7 +106,7 @@ def test_progress_never_passes_the_maximum(course, simulator):
     hand_in(course, "bob", simulator.notebook(dict.fromkeys(WRITTEN[1:], "In other words.")))
     grade(course)
     html = BeautifulSoup(report(course).read_text("utf-8"), "html.parser")
-    assert html.select("tbody tr")[-1].select("td")[-1].get_text() == "100%"
+    assert html.select(".mean")[-1].get_text() == "100%"
 
 
 def line(course, name="losses"):

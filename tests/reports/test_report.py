@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from course_lib.assessment.assignment import Question
 from course_lib.assessment.records import Evidence, Reply
 from course_lib.folder import CourseError
+from course_lib.gradebook.finals import TermRecord
 from course_lib.gradebook.hand_ins import HandIn, Receipt, Sender
 from course_lib.gradebook.lateness import Lateness
 from course_lib.gradebook.people import Person
@@ -22,6 +23,7 @@ from course_lib.reports.class_report import class_page
 from course_lib.reports.patterns import spread
 from course_lib.reports.report import report
 from course_lib.reports.term import progress_page
+from course_lib.settings import Term
 
 TAG = '"><script>alert(1)</script><img src=x>'
 
@@ -66,7 +68,10 @@ def page(classes, assignment="losses"):
     people = {one.person.id: one.person for some in classes.values() for one in some}
     absent = {id: Standing(person, 6) for id, person in people.items()}
     term = {name: absent | {one.person.id: one for one in some} for name, some in classes.items()}
-    html = class_page(assignment, classes[assignment]) if assignment else progress_page("ML", term)
+    record = TermRecord(term, Term())
+    html = (
+        class_page(assignment, classes[assignment]) if assignment else progress_page("ML", record)
+    )
     return BeautifulSoup(html, "html.parser")
 
 
@@ -147,7 +152,7 @@ def test_progress_leaves_out_what_has_no_mark():
         "losses": [answer("a", 1, "wrong"), waiting, answer("c", 4, "right")],
     }
     worrying, everyone = page(classes, None).select("table")
-    assert texts(everyone, "tbody td") == [
+    assert texts(everyone, "tbody td:not(.final)") == [
         *("6", "3", "75%"),
         *("no hand-in", "1+", "17%"),
         *("not graded", "6", "100%"),

@@ -37,7 +37,9 @@ def rest_of_term(
     tell(f"\nThe term goes on, with {second} and {third}. Their weeks are told in short.")
     release(course, [second, third], lambda line: None)
     for week, name in enumerate((second, third), 1):
-        files = moodle_download(course.root / name, _class_of(course, name, week), course.language)
+        files = moodle_download(
+            course.root / "downloads" / name, _class_of(course, name, week), course.language
+        )
         collect(course, name, *files)
         step(f"grade {name}", grade(course, name, confined=not confine.obstacle())[-2:])
     tell(f"\nA simulated marker gives random marks to the written answers of {first} and {second}.")
