@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sqlite3
 import stat
 from contextlib import closing
@@ -9,6 +10,7 @@ from datetime import timedelta
 
 import pytest
 from courses import AUTOMATIC, copy_of, course_of, edit, grade, hand_in, nbgraders, standings
+from environments import CHECKOUT
 
 from course_lib.assessment.records import Criterion
 from course_lib.authoring.release import release
@@ -110,9 +112,7 @@ def test_nothing_about_any_student_goes_on(years):
         )
     assert [name for name in THEIRS if (new.root / name).exists() or name not in said] == []
     assert not (new.root / ".git").exists()
-    assert (
-        "look at them (3):\n  notebooks/12-trees.ipynb\n  notebooks/iris.csv" in said
-    )  # and `zero`
+    assert "look at them (3):\n  notebooks/12-trees.ipynb\n  notebooks/iris.csv" in said
     with closing(sqlite3.connect(new.root / "gradebook.db")) as book:
         filled = {line.split('"')[1] for line in book.iterdump() if line.startswith("INSERT")}
     assert filled == {"alembic_version", "course_lib_format", "course_lib_rubric"}
@@ -183,3 +183,11 @@ def test_a_name_is_a_whole_word_in_any_spelling():
     names = Mentions(["Léa Marchal", "Max", "al"])
     assert names.are_in("LEA_marchal.txt") and not names.are_in("Léa, maximum, et al")
     assert names.removed_from("Max: the max", capitalised=True) == "…: the max"
+
+
+def test_a_course_of_the_first_release_goes_on_without_being_migrated(tmp_path):
+    shutil.unpack_archive(CHECKOUT / "tests/gradebook/format_1/course.zip", tmp_path / "old")
+    before = everything((old := Course(tmp_path / "old")).root)
+    next_year(old, tmp_path / "new")
+    assert everything(old.root) == before
+    assert Course(tmp_path / "new").assignments() == old.assignments()

@@ -128,6 +128,7 @@ def test_a_source_that_was_edited_since_its_release(course, old, new, said):
         written(course, "losses")
 
 
+@pytest.mark.slow
 def test_two_mistakes_at_once_count_for_each_and_a_slip_is_told_without_its_code(tmp_path):
     (course := Course(tmp_path)).source.mkdir()
     course.exercises.mkdir()
