@@ -2,13 +2,14 @@
 
 import ast
 import builtins
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from course_lib.kit.syntax import parse_cell
-from course_lib.notebook.statements import LONGEST_CELL, statements
+from course_lib.kit.syntax import parse, parse_cell
+from course_lib.notebook.statements import LONGEST_CELL
 
 Phrase = tuple[str, ...]  # one statement, or the head of a block: its operations, outermost first
 _KNOWN = frozenset([*vars(builtins), "np", "pd", "plt", "math"])
@@ -16,12 +17,12 @@ _EITHER_WAY = (ast.Add, ast.Mult, ast.BitAnd, ast.BitOr, ast.And, ast.Or, ast.Eq
 _MIRRORED: dict[type, str] = {ast.Gt: "Lt", ast.GtE: "LtE"}
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 _UNTOLD = {*_BLOCKS, "ctx", "annotation", "returns", "type_comment", "decorator_list"}
-_LONGEST = 300  # words of one statement
+_LONGEST, _MOST_LINES = 300, 2000  # words of one statement; lines of a cell that does not parse
 
 
 @dataclass(frozen=True)
 class Outline:
-    phrases: dict[Phrase, int]  # each with the number of its line; a repeated one ends in its count
+    phrases: dict[Phrase, range]  # each with its lines; a repeated one ends in its count
     names: frozenset[str]  # those that the student chose
 
 
@@ -29,15 +30,36 @@ class Outline:
 def outline_of(source: str, given: frozenset[str] = frozenset()) -> Outline:
     """`given` are the course's names. Of a cell with a syntax error, what can be read."""
     source = source[:LONGEST_CELL]
-    tree = parse_cell(source) or parse_cell("\n".join(s.source for s in statements(source)))
-    phrases, seen, names = dict[Phrase, int](), Counter[Phrase](), set[str]()
+    body = tree.body if (tree := parse_cell(source)) else _line_by_line(source)
+    phrases, seen, names = dict[Phrase, range](), Counter[Phrase](), set[str]()
     try:
-        for phrase, line in _Reader(given, names).block(tree.body if tree else [], {}, 0):
+        for phrase, lines in _Reader(given, names).block(body, {}, 0):
             seen[phrase] += 1
-            phrases[phrase + (f"#{seen[phrase]}",) * (seen[phrase] > 1)] = line
+            phrases[phrase + (f"#{seen[phrase]}",) * (seen[phrase] > 1)] = lines
     except RecursionError:
         phrases = {}
     return Outline(phrases, frozenset(names))
+
+
+def steps_of(phrase: Phrase) -> list[Phrase]:
+    """Each word, after the two before it."""
+    return [*zip(("", *phrase), phrase, phrase[1:], strict=False)]
+
+
+def _line_by_line(source: str) -> list[ast.stmt]:
+    """The lines that can be read alone, nested as they are indented."""
+    body: list[ast.stmt] = []
+    blocks = [(-1, body)]
+    for number, line in enumerate(source.split("\n")[:_MOST_LINES]):
+        text = re.sub(r"^el(?=if\b)", "", line.partition("#")[0].strip())
+        if not (tree := text and (parse(text) or parse(f"{text.rstrip(':')}: pass"))):
+            continue
+        depth = len(line) - len(line.lstrip())
+        blocks = [block for block in blocks if block[0] < depth]
+        for node in ast.increment_lineno(tree, number).body:
+            blocks[-1][1].append(node)
+            blocks += [(depth, node.body)] if hasattr(node, "body") else []
+    return body
 
 
 @dataclass
@@ -45,13 +67,17 @@ class _Reader:
     given: frozenset[str]
     names: set[str]
 
-    def block(self, body: list, roles: dict[str, str], loops: int) -> Iterator[tuple[Phrase, int]]:
+    def block(
+        self, body: list, roles: dict[str, str], loops: int
+    ) -> Iterator[tuple[Phrase, range]]:
         for node in body:
             inner, is_loop = roles, isinstance(node, ast.For | ast.While)
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 inner = roles | self._roles(node)
             elif not _says_nothing(node):
-                yield (f"in{loops}", *self.words(node, roles)[:_LONGEST]), node.lineno
+                last = node.lineno if hasattr(node, "body") else node.end_lineno
+                words = self.words(node, roles)[:_LONGEST]
+                yield (f"in{loops}", *words), range(node.lineno, last + 1)
             for field in _BLOCKS:
                 parts = [p for p in getattr(node, field, ()) if hasattr(p, "lineno")]
                 yield from self.block(parts, inner, loops + (is_loop and field == "body"))

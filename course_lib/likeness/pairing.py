@@ -6,7 +6,7 @@ and not with its square.
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
@@ -14,11 +14,27 @@ from operator import and_
 from typing import Any
 
 from course_lib.likeness.portraits import OWN_CELLS, Aspect, Portrait, Sign
-from course_lib.likeness.rarity import Census, Usual
+from course_lib.likeness.prose import Run, passages, words_in
+from course_lib.likeness.rarity import Census
+from course_lib.likeness.usual import Usual
 
 # In bits. They were set on other seeds of benchmarks/copies.py than those that the docs report.
-_EACH = {Sign.CELL_ID: 40, Sign.RUN: 40, Sign.MISTAKE: 10, Sign.TYPED: 7, Sign.NAMES: 2.5}
-_MOST = {Sign.CELL_ID: 80, Sign.RUN: 80, Sign.MISTAKE: 10, Sign.TYPED: 21, Sign.NAMES: 12}
+_EACH = {
+    Sign.CELL_ID: 40,
+    Sign.RUN: 40,
+    Sign.OUTPUT: 40,
+    Sign.MISTAKE: 10,
+    Sign.TYPED: 7,
+    Sign.NAMES: 2.5,
+}
+_MOST = {
+    Sign.CELL_ID: 80,
+    Sign.RUN: 80,
+    Sign.OUTPUT: 40,
+    Sign.MISTAKE: 10,
+    Sign.TYPED: 21,
+    Sign.NAMES: 12,
+}
 _ENOUGH, _PER_DOUBLING = 14.0, 0.5  # for a pair to be listed; more, as the class has more pairs
 _BY_CHANCE = 6.0  # what any two answers to one question may well share, and so is not counted
 _PHRASING = {Sign.COMMENT: 5.0, Sign.TEXT: 9.0}  # the same, of each passage
@@ -40,6 +56,7 @@ class Couple:
     second: Portrait
     likenesses: tuple[Likeness, ...]  # the most telling first
     bits: float
+    alike: tuple[str, ...]  # the answers that they have of one structure, rare or not
 
 
 def likely_copies(class_: list[Portrait], usual: Usual) -> list[Couple]:
@@ -58,7 +75,9 @@ def likely_copies(class_: list[Portrait], usual: Usual) -> list[Couple]:
         one, other, bits = class_[first], class_[second], sum(told.values()) + accord.bits
         if told and bits >= enough and not _are_a_team(one, other):
             kept = (likeness for likeness in likenesses if _question(likeness) in told)
-            couples.append(Couple(one, other, (*sorted(kept, key=lambda x: -x.bits),), bits))
+            couples.append(
+                Couple(one, other, (*sorted(kept, key=lambda x: -x.bits),), bits, accord.answers)
+            )
     return sorted(couples, key=lambda couple: -couple.bits)
 
 
@@ -67,18 +86,22 @@ class _Accord:
     """The answers that two hand-ins have alike, usual or not. It only supports what is rare."""
 
     group: int  # how many hand-ins have them all
-    bits: float
+    bits: float = 0.0
+    answers: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, censuses: dict[Aspect, Census], first: int, second: int) -> "_Accord":
-        code = (c for (sign, _), c in censuses.items() if sign is Sign.STRUCTURE)
-        answered = [c for c in code if first in c.features and second in c.features]
-        twins = [mask for c in answered if (mask := c.twins_of(first)) >> second & 1]
-        group = reduce(and_, twins, -1).bit_count()
+        code = ((where, c) for (sign, where), c in censuses.items() if sign is Sign.STRUCTURE)
+        answered = {where: c for where, c in code if first in c.features and second in c.features}
+        masks = {where: census.twins_of(first) for where, census in answered.items()}
+        twins = {where: mask for where, mask in masks.items() if mask >> second & 1}
+        group = reduce(and_, twins.values(), -1).bit_count()
         if len(twins) < 2:
-            return cls(group, 0.0)
-        bits = sum(math.log2(answered[0].size / mask.bit_count()) for mask in twins)
-        return cls(group, 2 * bits * (len(twins) / len(answered)) ** 2 / (group - 1))
+            return cls(group)
+        bits = sum(
+            math.log2(answered[where].size / one.bit_count()) for where, one in twins.items()
+        )
+        return cls(group, 2 * bits * (len(twins) / len(answered)) ** 2 / (group - 1), (*twins,))
 
 
 def _question(likeness: Likeness) -> str:
@@ -148,21 +171,6 @@ def _of_structure(census: Census, shared: list[Any], rare: list[Any], overlap: f
     return max(as_a_part, (sum(map(census.of_phrase, shared)) + _WHOLE) * overlap**_STEEP)
 
 
-def passages(runs: list[Any]) -> Iterator[list[Any]]:
-    """Runs of words that follow on from one another."""
-    passage: list[Any] = []
-    for run in runs:
-        if passage and passage[-1][1:] != run[:-1]:
-            yield passage
-            passage = []
-        passage.append(run)
-    yield from [passage] * bool(passage)
-
-
-def words_in(passage: list[Any]) -> list[str]:
-    return [*passage[0][:-1], *(run[-1] for run in passage)]
-
-
-def _of_passage(census: Census, passage: list[Any]) -> float:
+def _of_passage(census: Census, passage: list[Run]) -> float:
     group = min(len(census.holders[run]) for run in passage)
-    return sum(census.of_word(word, group) for word in words_in(passage))
+    return sum(census.of_word(word, group) for word in words_in(passage)) / (group - 1) ** 0.5

@@ -11,18 +11,14 @@ from course_lib.assessment.assignment import Assignment
 from course_lib.gradebook.status import Standing
 from course_lib.kit.cases import Quiz
 from course_lib.likeness.outlines import outline_of
-from course_lib.likeness.runs import drawn_ids, marks_of_run
+from course_lib.likeness.prose import comments_in, runs_of_words
+from course_lib.likeness.runs import drawn_ids, figures_under, marks_of_run
 from course_lib.notebook.attachments import without_data
-from course_lib.notebook.cells import mapping
 from course_lib.notebook.repair import Entry, Repaired
 from course_lib.notebook.statements import LONGEST_CELL, names_set
 from course_lib.work.manifest import fingerprint
 
 OWN_CELLS = "cells of their own"
-RUN_OF_WORDS = 4
-_COMMENT = re.compile(r'''(?s)"""(.*?)"""|\'\'\'(.*?)\'\'\'|"[^"\n]*"|'[^'\n]*'|#([^\n]*)''')
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
-_WORD = re.compile(r"\w+")
 
 
 class Sign(StrEnum):
@@ -36,6 +32,7 @@ class Sign(StrEnum):
     TEXT = "text"
     CELL_ID = "cell id"
     RUN = "run"
+    OUTPUT = "output"
 
 
 Aspect = tuple[Sign, str]  # with the answer that it is found in; "" for the whole hand-in
@@ -46,7 +43,10 @@ class Spot:
     """Where a feature is."""
 
     cell: str  # its text
-    line: int = 0  # from 1, for code
+    lines: range = range(0)  # from 1, for code
+
+
+Found = tuple[Aspect, Hashable, Spot]
 
 
 @dataclass
@@ -57,24 +57,6 @@ class Portrait:
     @property
     def owner(self) -> str:
         return self.standing.person.id
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
-def runs_of_words(text: str) -> Iterator[tuple[str, ...]]:
-    """Within one sentence, so that putting sentences in another order changes nothing."""
-    for sentence in _SENTENCE_END.split(text):
-        words = words_of(sentence)
-        yield from zip(*(words[start:] for start in range(RUN_OF_WORDS)), strict=False)
-
-
-def comments_in(source: str) -> Iterator[tuple[str, int]]:
-    """Docstrings too, each with its line."""
-    for found in _COMMENT.finditer(source):
-        if text := found[1] or found[2] or found[3]:
-            yield text, source.count("\n", 0, found.start()) + 1
 
 
 @dataclass
@@ -99,7 +81,7 @@ class Painter:
         cells = (slot.cell for one in self.assignment.skeletons for slot in one.slots)
         comments = (text for source in self.released for text, _ in comments_in(source))
         return {
-            *(id for cell in cells for id in drawn_ids(cell)),
+            *(mark for cell in cells for mark in (*drawn_ids(cell), *marks_of_run(cell))),
             *(run for text in (*self.released, *comments) for run in runs_of_words(text)),
             *(phrase for text in self.released for phrase in outline_of(text, self.names).phrases),
             *(name for text in self.released for name in outline_of(text).names),
@@ -108,8 +90,10 @@ class Painter:
     def portrait(self, standing: Standing, works: list[Repaired]) -> Portrait:
         portrait = Portrait(standing)
         for work in works:
-            for entry in work.entries:
-                for aspect, feature, spot in self._features(work, entry):
+            is_seeded = any(entry.is_code and "seed(" in entry.source for entry in work.entries)
+            for entry in filter(self._is_of_this_work, work.entries):
+                found = *_left_by_chance(entry, is_seeded), *self._written(work, entry)
+                for aspect, feature, spot in found:
                     if feature not in self._given:
                         portrait.features[aspect].setdefault(feature, spot)
         for mark in standing.marks:
@@ -122,14 +106,16 @@ class Painter:
                     portrait.features[Sign.TYPED, name][typed] = Spot(evidence.source)
         return portrait
 
-    def _features(self, work: Repaired, entry: Entry) -> Iterator[tuple[Aspect, Hashable, Spot]]:
-        cell, slot = mapping(entry.handed_in), entry.slot
-        source = entry.source[:LONGEST_CELL]
-        if fingerprint(cell.get("id"), source) in self.earlier and entry.own:
-            return
-        yield from (((Sign.RUN, ""), mark, Spot(source)) for mark in marks_of_run(cell))
-        if not slot:
-            yield from (((Sign.CELL_ID, ""), id, Spot(source)) for id in drawn_ids(cell))
+    def _is_of_this_work(self, entry: Entry) -> bool:
+        """Not a cell of an earlier release; nor a recap, which holds the work of other weeks."""
+        if entry.slot and entry.slot.is_recap:
+            return False
+        return (
+            not entry.own
+            or fingerprint(entry.handed_in.get("id"), entry.source) not in self.earlier
+        )
+
+    def _written(self, work: Repaired, entry: Entry) -> Iterator[Found]:
         if not entry.own or entry.blank:
             return
         where = self._name_of(work, entry)
@@ -137,16 +123,15 @@ class Painter:
             spot = Spot(text := without_data(entry.source)[:LONGEST_CELL])
             yield from (((Sign.TEXT, where), run, spot) for run in runs_of_words(text))
             return
-        for text, line in comments_in(source):
-            yield from (
-                ((Sign.COMMENT, ""), run, Spot(source, line)) for run in runs_of_words(text)
-            )
-        if slot and (slot.is_recap or isinstance(work.skeleton.exercises.get(slot.id), Quiz)):
+        for text, lines in comments_in(source := entry.source[:LONGEST_CELL]):
+            spot = Spot(source, lines)
+            yield from (((Sign.COMMENT, ""), run, spot) for run in runs_of_words(text))
+        if entry.slot and isinstance(work.skeleton.exercises.get(entry.slot.id), Quiz):
             return
         outline = outline_of(source, self.names)
-        for phrase, line in outline.phrases.items():
-            yield (Sign.STRUCTURE, where), phrase, Spot(source, line)
-        yield from (((Sign.NAMES, where), name, Spot(source)) for name in outline.names)
+        for phrase, lines in outline.phrases.items():
+            yield (Sign.STRUCTURE, where), phrase, Spot(source, lines)
+        yield from (((Sign.NAMES, where), name, Spot(source)) for name in sorted(outline.names))
 
     def _name_of(self, work: Repaired, entry: Entry) -> str:
         if not (entry.slot and entry.slot.is_answer):
@@ -154,3 +139,13 @@ class Painter:
         ids = [slot.id for one in self.assignment.skeletons for slot in one.slots]
         is_shared = self.assignment.skeletons[1:] and ids.count(entry.slot.id) > 1
         return f"{work.skeleton.name}/{entry.slot.id}" if is_shared else entry.slot.id
+
+
+def _left_by_chance(entry: Entry, is_seeded: bool) -> Iterator[Found]:
+    cell, spot = entry.handed_in, Spot(entry.source)
+    yield from (((Sign.RUN, ""), mark, spot) for mark in marks_of_run(cell, is_seeded))
+    if not entry.slot:
+        yield from (((Sign.CELL_ID, ""), id, spot) for id in drawn_ids(cell))
+    elif entry.is_code and entry.blank and (figures := figures_under(cell)):
+        where = entry.slot.id or entry.slot.cell.get("id", "a given cell")
+        yield (Sign.OUTPUT, where), " ".join(figures), spot

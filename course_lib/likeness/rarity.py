@@ -6,50 +6,31 @@ the rest of the class and the instructor wrote: a new line of usual words counts
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
-from course_lib.likeness.outlines import Phrase
-from course_lib.likeness.portraits import Aspect, Portrait
+from course_lib.likeness.outlines import Phrase, steps_of
+from course_lib.likeness.portraits import OWN_CELLS, Aspect, Portrait, Sign
+from course_lib.likeness.usual import Usual
 
 _FEW, _MOST_FEW = 0.04, 12  # a share of the class; and however large it is
 _NEW_STEP, _MOST_STEP, _USUAL_STEP, _OWN_CONSTANT = 1.6, 3.0, 0.4, 7.0
-_SYMBOL, _USUAL_WORD, _MOST_WORD = 1.0, 2.5, 7.0
-
-
-@dataclass(frozen=True)
-class Usual:
-    """What the instructor wrote: solutions, known mistakes, statements. It accuses nobody."""
-
-    phrases: Set[Phrase]
-    words: Set[str]
-
-    @cached_property
-    def steps(self) -> Set[Phrase]:
-        return {step for phrase in self.phrases for step in _steps(phrase)}
-
-    @cached_property
-    def constants(self) -> Set[str]:
-        return {word for phrase in self.phrases for word in phrase}
+_SYMBOL, _USUAL_WORD, _MOST_WORD = 0.5, 2.5, 7.0
+_LETTER = 0.9  # short words are common in any language
+_OWN_WAY = 0.15  # where fewer answers than this are like no other, answers repeat by nature
 
 
 def few_of(size: int) -> int:
-    """The most hand-ins that something rare can be in."""
     return min(_MOST_FEW, max(2 + (size >= 15) + (size >= 30), round(_FEW * size)))
-
-
-def _steps(phrase: Phrase) -> list[Phrase]:
-    return [*zip(("", *phrase), phrase, phrase[1:], strict=False)]
 
 
 class Census:
     """Who has each feature of one aspect."""
 
     def __init__(self, aspect: Aspect, class_: list[Portrait], usual: Usual) -> None:
-        self.usual, self.size, self.few = usual, len(class_), few_of(len(class_))
+        self.usual, self.size = usual, len(class_)
         self.features = {
             n: one.features[aspect] for n, one in enumerate(class_) if aspect in one.features
         }
@@ -58,9 +39,28 @@ class Census:
             for feature in features:
                 self.holders[feature].append(number)
         self.of_phrase, self._mask = cache(self._of_phrase), cache(self._mask_of)
+        self.few = self._few(*aspect)
+
+    def _few(self, sign: Sign, where: str) -> int:
+        """The most hand-ins that something rare can be in, here."""
+        if sign in (Sign.CELL_ID, Sign.RUN):  # never chance; but a file may have been handed out
+            return max(few_of(self.size), min(_MOST_FEW, self.size // 3))
+        sizes = sorted((mask.bit_count() for mask in {*self._twins.values()}), reverse=True)
+        alone = sizes.count(1) / len(self.features)
+        if sign is Sign.OUTPUT:  # only the class can show that a cell's output differs at each run
+            return 3 if sizes[0] <= 3 and alone >= 0.7 and len(sizes) >= 8 else 0
+        is_asked = sign in (Sign.STRUCTURE, Sign.TEXT) and where != OWN_CELLS
+        few = few_of(len(self.features) if is_asked else self.size)
+        if alone < _OWN_WAY and sizes[0] > few:
+            # Beside groups of 9, 6 and 4, one of 3 is usual too. Beside 9 and 8 it is not.
+            for larger, size in pairwise(sizes):
+                if larger > few >= size > larger / 2:
+                    few = size - 1
+        return few
 
     def is_rare(self, feature: Hashable) -> bool:
-        return len(self.holders[feature]) <= self.few and feature not in self.usual.phrases
+        is_usual = feature in self.usual.phrases or feature in self.usual.quoted
+        return len(self.holders[feature]) <= self.few and not is_usual
 
     def having_all(self, features: Iterable[Hashable]) -> int:
         """How many hand-ins do."""
@@ -88,7 +88,7 @@ class Census:
         by_count = math.log2(len(self.features) / max(count - 2, 0.5))
         if not self.is_rare(phrase):
             return min(by_count, 2.0) if phrase in self.usual.phrases else by_count
-        bits = sum(self._of_step(step, count) for step in _steps(phrase))
+        bits = sum(self._of_step(step, count) for step in steps_of(phrase))
         return max(bits, by_count / 2) + _OWN_CONSTANT * self._own_constants(phrase)
 
     def _of_step(self, step: Phrase, group: int) -> float:
@@ -118,8 +118,9 @@ class Census:
         if word in self.usual.words or len(word) < 3:
             return _USUAL_WORD
         others = max(self._parts[word] - group, 0)
-        return min(_MOST_WORD, max(_USUAL_WORD, math.log2((self.size + 60) / (4 * others + 1))))
+        by_count = math.log2((self.size + 60) / (4 * others + 1))
+        return min(_MOST_WORD, max(_USUAL_WORD, min(by_count, _LETTER * len(word))))
 
 
 def _parts_of(phrase: Any) -> frozenset[Hashable]:
-    return frozenset([*phrase, *pairwise(("", *phrase)), *_steps(phrase)])
+    return frozenset([*phrase, *pairwise(("", *phrase)), *steps_of(phrase)])
