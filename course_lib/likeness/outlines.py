@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,6 +17,9 @@ _EITHER_WAY = (ast.Add, ast.Mult, ast.BitAnd, ast.BitOr, ast.And, ast.Or, ast.Eq
 _MIRRORED: dict[type, str] = {ast.Gt: "Lt", ast.GtE: "LtE"}
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 _UNTOLD = {*_BLOCKS, "ctx", "annotation", "returns", "type_comment", "decorator_list"}
+_PLUMBING = re.compile(
+    r"in0|p\d+|#\d+|local|np|float|Assign|Return|Call|If|IfExp|Not|And|Or|Eq|NotEq|Lt|=[01](\.0)?"
+)
 _LONGEST, _MOST_LINES = 300, 2000  # words of one statement; lines of a cell that does not parse
 
 
@@ -39,6 +42,11 @@ def outline_of(source: str, given: frozenset[str] = frozenset()) -> Outline:
     except RecursionError:
         phrases = {}
     return Outline(phrases, frozenset(names))
+
+
+def operations_in(phrases: Iterable[Phrase]) -> set[str]:
+    """What they compute with: not their names, nor how values are passed on and cases told apart."""
+    return {word for phrase in phrases for word in phrase if not _PLUMBING.fullmatch(word)}
 
 
 def steps_of(phrase: Phrase) -> list[Phrase]:

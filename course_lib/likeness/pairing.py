@@ -38,6 +38,8 @@ _MOST = {
 _ENOUGH, _PER_DOUBLING = 14.0, 0.5  # for a pair to be listed; more, as the class has more pairs
 _BY_CHANCE = 6.0  # what any two answers to one question may well share, and so is not counted
 _PHRASING = {Sign.COMMENT: 5.0, Sign.TEXT: 9.0}  # the same, of each passage
+_WRITTEN = (Sign.STRUCTURE, Sign.NAMES, Sign.COMMENT, Sign.TEXT)
+_REWORDED = 0.3  # the weight, in a small class, of the solution in other words
 _IDIOM = 30.0  # and of statements in answers that are otherwise unlike
 _WHOLE, _STEEP = 10.0, 8  # for a whole answer; and how fast that falls as two answers differ
 
@@ -70,7 +72,12 @@ def likely_copies(class_: list[Portrait], usual: Usual) -> list[Couple]:
     enough, couples = _ENOUGH + _PER_DOUBLING * math.log2(max(len(class_), 1)), []
     for (first, second), shared in sorted(met.items()):
         accord = _Accord.of(censuses, first, second)
-        found = (_likeness(aspect, censuses[aspect], first, second, accord) for aspect in shared)
+        found = (
+            _likeness(
+                aspect, censuses[aspect], first, second, accord, (Sign.MISTAKE, aspect[1]) in shared
+            )
+            for aspect in shared
+        )
         told = _telling(likenesses := [*filter(None, found)])
         one, other, bits = class_[first], class_[second], sum(told.values()) + accord.bits
         if told and bits >= enough and not _are_a_team(one, other):
@@ -99,7 +106,8 @@ class _Accord:
         if len(twins) < 2:
             return cls(group)
         bits = sum(
-            math.log2(answered[where].size / one.bit_count()) for where, one in twins.items()
+            answered[where].breadth * math.log2(answered[where].size / one.bit_count())
+            for where, one in twins.items()
         )
         return cls(group, 2 * bits * (len(twins) / len(answered)) ** 2 / (group - 1), (*twins,))
 
@@ -135,7 +143,7 @@ def _candidates(sign: Sign, census: Census) -> set[tuple[int, int]]:
 
 
 def _likeness(
-    aspect: Aspect, census: Census, first: int, second: int, accord: _Accord
+    aspect: Aspect, census: Census, first: int, second: int, accord: _Accord, is_odd_mistake: bool
 ) -> Likeness | None:
     (sign, where), ours, theirs = aspect, census.features[first], census.features[second]
     shared = [feature for feature in ours if feature in theirs]
@@ -146,6 +154,8 @@ def _likeness(
         bits = _of_structure(census, shared, rare, overlap)
         group = accord.group if overlap == 1 else census.having_all(shared)
         bits /= max(group - 1, 1)  # what several have, they may all have been shown
+        if not is_odd_mistake:
+            bits *= max(census.breadth, census.departure(shared), _REWORDED)
         bits *= 0.5 if where == OWN_CELLS else 1  # people try their functions in the same ways
     elif sign in (Sign.TEXT, Sign.COMMENT):
         each = (_of_passage(census, one) - _PHRASING[sign] for one in passages(rare))
@@ -153,9 +163,10 @@ def _likeness(
     else:
         shared = [one for one in rare if sign is not Sign.NAMES or _is_own_name(one, census)]
         bits = min(_EACH[sign] * len(shared), _MOST[sign])
-    if bits < _EACH[Sign.NAMES]:
-        return None
-    return Likeness(aspect, bits, (*shared,), census.having_all(shared) - 2)
+    holders = census.having_all(shared)
+    if sign in _WRITTEN and holders >= census.least_ordinary:
+        bits /= 2
+    return Likeness(aspect, bits, (*shared,), holders - 2) if bits >= _EACH[Sign.NAMES] else None
 
 
 def _is_own_name(name: Any, census: Census) -> bool:

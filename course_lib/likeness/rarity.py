@@ -11,13 +11,14 @@ from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
-from course_lib.likeness.outlines import Phrase, steps_of
+from course_lib.likeness.outlines import Phrase, operations_in, steps_of
 from course_lib.likeness.portraits import OWN_CELLS, Aspect, Portrait, Sign
 from course_lib.likeness.usual import Usual
 
 _FEW, _MOST_FEW = 0.04, 12  # a share of the class; and however large it is
 _NEW_STEP, _MOST_STEP, _USUAL_STEP, _OWN_CONSTANT = 1.6, 3.0, 0.4, 7.0
 _SYMBOL, _USUAL_WORD, _MOST_WORD = 0.5, 2.5, 7.0
+_BROAD, _ANOTHER_WAY = 60, 7  # answers; operations that the solution does not use
 _LETTER = 0.9  # short words are common in any language
 _OWN_WAY = 0.15  # where fewer answers than this are like no other, answers repeat by nature
 
@@ -40,23 +41,47 @@ class Census:
                 self.holders[feature].append(number)
         self.of_phrase, self._mask = cache(self._of_phrase), cache(self._mask_of)
         self.few = self._few(*aspect)
+        self._solution = usual.solutions.get(aspect[1].rpartition("/")[2], frozenset())
 
     def _few(self, sign: Sign, where: str) -> int:
         """The most hand-ins that something rare can be in, here."""
         if sign in (Sign.CELL_ID, Sign.RUN):  # never chance; but a file may have been handed out
             return max(few_of(self.size), min(_MOST_FEW, self.size // 3))
-        sizes = sorted((mask.bit_count() for mask in {*self._twins.values()}), reverse=True)
-        alone = sizes.count(1) / len(self.features)
         if sign is Sign.OUTPUT:  # only the class can show that a cell's output differs at each run
-            return 3 if sizes[0] <= 3 and alone >= 0.7 and len(sizes) >= 8 else 0
+            return 3 if self._sizes[0] <= 3 and self._alone >= 0.7 and self._sizes[7:] else 0
         is_asked = sign in (Sign.STRUCTURE, Sign.TEXT) and where != OWN_CELLS
-        few = few_of(len(self.features) if is_asked else self.size)
-        if alone < _OWN_WAY and sizes[0] > few:
-            # Beside groups of 9, 6 and 4, one of 3 is usual too. Beside 9 and 8 it is not.
-            for larger, size in pairwise(sizes):
-                if larger > few >= size > larger / 2:
-                    few = size - 1
-        return few
+        return few_of(len(self.features) if is_asked else self.size)
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        """Of the groups of equal answers, from the largest."""
+        return sorted((mask.bit_count() for mask in {*self._twins.values()}), reverse=True)
+
+    @cached_property
+    def _alone(self) -> float:
+        return self._sizes.count(1) / len(self.features)
+
+    @cached_property
+    def least_ordinary(self) -> float:
+        """The smallest group that is no surprise, where nearly every answer is also another's.
+
+        Beside groups of 9, 6 and 4, one of 3 is one more way to answer. Beside 9 and 8 it is not.
+        """
+        least = math.inf
+        for size in self._sizes if self._alone < _OWN_WAY else ():
+            if size > self.few or size >= least / 2:
+                least = size
+        return least
+
+    @property
+    def breadth(self) -> float:
+        """From 0 to 1: how far this many answers can show which ways are the usual ones."""
+        return min(1.0, len(self.features) / _BROAD)
+
+    def departure(self, phrases: list[Phrase]) -> float:
+        """From 0 to 1: how far these are from the instructor's solution in other words."""
+        new = operations_in(phrases) - self._solution
+        return min(1.0, len(new) / _ANOTHER_WAY + sum(map(self._own_constants, phrases)))
 
     def is_rare(self, feature: Hashable) -> bool:
         is_usual = feature in self.usual.phrases or feature in self.usual.quoted

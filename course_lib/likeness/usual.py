@@ -2,7 +2,8 @@
 
 import builtins
 import keyword
-from collections.abc import Hashable, Iterable, Iterator, Set
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +18,7 @@ from course_lib.kit.place import working_in
 from course_lib.likeness.outlines import Phrase, outline_of, steps_of
 from course_lib.likeness.prose import runs_of_words, words_of
 from course_lib.likeness.runs import RawCell, drawn_ids, marks_of_run
-from course_lib.notebook.cells import read, text_of
+from course_lib.notebook.cells import mapping, read, text_of
 
 
 @dataclass(frozen=True)
@@ -25,19 +26,23 @@ class Usual:
     phrases: Set[Phrase]
     words: Set[str]
     quoted: Set[Hashable]  # runs of words, ids and marks of runs, from anywhere in the course
+    solutions: Mapping[str, Set[str]]  # the operations and constants of each answer's, by its id
 
     @classmethod
     def of(cls, cells: list[RawCell], names: frozenset[str], more: Iterable[RawCell] = ()) -> Self:
         """`cells` are on this assignment's subject. The `more` can only be quoted."""
-        code = (text_of(cell) for cell in cells if cell.get("cell_type") == "code")
+        phrases, solutions = set[Phrase](), defaultdict[str, set[str]](set)
+        for cell in (cell for cell in cells if cell.get("cell_type") == "code"):
+            phrases.update(found := outline_of(text_of(cell), names).phrases)
+            tags = mapping(mapping(cell.get("metadata")).get("nbgrader"))
+            solutions[str(tags.get("grade_id"))].update(*found)
         words = {word for cell in cells for word in words_of(text_of(cell))}
         quoted = (
             feature
             for cell in (*cells, *more)
             for feature in (*runs_of_words(text_of(cell)), *drawn_ids(cell), *marks_of_run(cell))
         )
-        phrases = {phrase for source in code for phrase in outline_of(source, names).phrases}
-        return cls(phrases, words.union(keyword.kwlist, vars(builtins)), {*quoted})
+        return cls(phrases, words.union(keyword.kwlist, vars(builtins)), {*quoted}, {**solutions})
 
     @cached_property
     def steps(self) -> Set[Phrase]:
