@@ -13,7 +13,8 @@ students, so some such pairs are one person's work; they count against both tool
 
 `course similar` is run as it is, on the graded class. copydetect has the released code as
 boilerplate, and its threshold is set afterwards, to the highest that finds 90 % of the planted
-pairs. It is tried on whole hand-ins and on each answer, and its better result is given.
+pairs, and to the highest that finds as many as we did. It is tried on whole hand-ins and on each
+answer, and its better result is given. Times are processor time.
 """
 
 import argparse
@@ -22,12 +23,12 @@ import csv
 import io
 import json
 import math
+import os
 import random
 import re
 import shutil
 import subprocess
 import tempfile
-import time
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -147,23 +148,22 @@ def by_us(template: Course, class_: dict[str, Work], grade: bool = True) -> tupl
                 json.dumps(simulator.notebook(work))
             )
         for command in [["grade", "task"]] * grade + [["similar", "task", "--out", "pairs.csv"]]:
-            started = time.perf_counter()
+            before = sum(os.times()[2:4])
             subprocess.run([COURSE, *command], cwd=course.root, check=True, capture_output=True)
-        seconds = time.perf_counter() - started
+        seconds = sum(os.times()[2:4]) - before
         with (course.root / "pairs.csv").open(encoding="utf-8-sig") as file:
             return {frozenset((r["first"], r["second"])) for r in csv.DictReader(file)}, seconds
 
 
-def by_copydetect(class_: dict[str, Work], planted: Planted, given: str) -> tuple[int, float]:
-    """Its fewest false pairs, at the threshold that finds 90 % of the planted ones."""
+def by_copydetect(class_: dict[str, Work], planted: Planted, given: str, wanted: int) -> int:
+    """Its fewest false pairs, at the threshold that finds `wanted` of the planted ones."""
     from copydetect import CodeFingerprint, compare_files, defaults
 
     def fingerprint(code: str, boilerplate: Any = None) -> Any:
         noise = defaults.NOISE_THRESHOLD
         return CodeFingerprint("a.py", noise, 1, boilerplate, fp=io.StringIO(code))
 
-    started, boilerplate = time.perf_counter(), [*fingerprint(given).hashes]
-    false = []
+    boilerplate, false = [*fingerprint(given).hashes], []
     for parts in (lambda work: ["\n".join(work.values())], lambda work: work.values()):
         prints = {id: [fingerprint(c, boilerplate) for c in parts(w)] for id, w in class_.items()}
         scores = {
@@ -174,18 +174,18 @@ def by_copydetect(class_: dict[str, Work], planted: Planted, given: str) -> tupl
         }
         for of_a_pair in (max, min):  # each of the two has its own share of overlap
             score = {pair: max(map(of_a_pair, shares)) for pair, shares in scores.items()}
-            least = sorted(map(score.get, planted), reverse=True)[math.ceil(0.9 * len(planted)) - 1]
+            least = sorted(map(score.get, planted), reverse=True)[wanted - 1]
             false.append(
                 sum(value >= least for pair, value in score.items() if pair not in planted)
             )
-    return min(false), (time.perf_counter() - started) / 2
+    return min(false)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--students", type=int, default=200)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--seeds", type=int, nargs="*", default=[1, 2, 3])
     parser.add_argument("--scale", type=int, nargs="*", default=[], help="also time these sizes")
     given = parser.parse_args()
     tasks = [json.loads(path.read_bytes()) for path in sorted(given.folder.glob("*.json"))]
@@ -196,11 +196,13 @@ def main() -> None:
         for whole, seed in ((whole, seed) for whole in (True, False) for seed in given.seeds):
             class_, planted = class_of(tasks, given.students, seed, whole)
             found, seconds = by_us(course, class_)
-            false, peer = by_copydetect(class_, planted, boilerplate)
+            hits, most = len(found & planted), math.ceil(0.9 * len(planted))
+            peer = [by_copydetect(class_, planted, boilerplate, wanted) for wanted in (most, hits)]
             print(
                 f"{'Both answers' if whole else 'One answer'} copied, seed {seed}: "
-                f"{len(found & planted)} of {len(planted)} found, with {len(found - planted)} "
-                f"false pairs, in {seconds:.1f} s. copydetect: {false}, in {peer:.1f} s."
+                f"{hits} of {len(planted)} found, with {len(found - planted)} "
+                f"false pairs, in {seconds:.1f} s. copydetect: {peer[0]} false pairs to find {most}, "
+                f"{peer[1]} to find {hits}."
             )
         for size in given.scale:
             seconds = by_us(course, class_of(tasks, size, 0, True)[0], grade=False)[1]

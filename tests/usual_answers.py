@@ -1,4 +1,4 @@
-"""Right answers to `losses`, in the ways that honest students write them."""
+"""Answers to `losses`: in the ways that honest students write them, and a few odd ones."""
 
 import random
 
@@ -55,3 +55,31 @@ def usual_answers(number):
             lines = [f"# {rng.choice(_COMMENTS)}"] * (rng.random() < 0.3) + body.split("\n")
             answers[head.partition("(")[0]] = "\n    ".join([f"def {head}:", *lines])
     return answers | {"proof_range": " ".join(map(rng.choice, _PROOF))}
+
+
+ODD = """\
+def mse(reference, estimate):
+    heap = []
+    for left, right in zip(reference.ravel(), estimate.ravel()):
+        heap.append(pow(max(left, right) - min(left, right), 2))
+    tally = 0
+    seen = len(heap)
+    while len(heap) > 0:
+        tally += heap.pop()
+    return tally / seen"""
+DISGUISED = '''\
+def mse(a, b):
+  """Mine."""
+  q=[]
+  for u,v in zip(a.ravel(),b.ravel()):  # each
+    q.append(pow(max(u,v)-min(u,v),
+                 2))
+  n=len(q)
+  s=0
+  while 0<len(q): s = q.pop() + s
+  return s/n'''
+REMARK = "my cousin swears by this trick, goodness knows why it works"
+PROOF = [
+    "Picture a cake that is cut into unequal slices, one for every guest.",
+    "However greedy somebody gets, gluing the slices together rebuilds that very cake.",
+]
