@@ -6,50 +6,32 @@ the rest of the class and the instructor wrote: a new line of usual words counts
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
-from course_lib.likeness.outlines import Phrase
-from course_lib.likeness.portraits import Aspect, Portrait
+from course_lib.likeness.outlines import Phrase, operations_in, steps_of
+from course_lib.likeness.portraits import OWN_CELLS, Aspect, Portrait, Sign
+from course_lib.likeness.usual import Usual
 
 _FEW, _MOST_FEW = 0.04, 12  # a share of the class; and however large it is
 _NEW_STEP, _MOST_STEP, _USUAL_STEP, _OWN_CONSTANT = 1.6, 3.0, 0.4, 7.0
-_SYMBOL, _USUAL_WORD, _MOST_WORD = 1.0, 2.5, 7.0
-
-
-@dataclass(frozen=True)
-class Usual:
-    """What the instructor wrote: solutions, known mistakes, statements. It accuses nobody."""
-
-    phrases: Set[Phrase]
-    words: Set[str]
-
-    @cached_property
-    def steps(self) -> Set[Phrase]:
-        return {step for phrase in self.phrases for step in _steps(phrase)}
-
-    @cached_property
-    def constants(self) -> Set[str]:
-        return {word for phrase in self.phrases for word in phrase}
+_SYMBOL, _USUAL_WORD, _MOST_WORD = 0.5, 2.5, 7.0
+_BROAD, _ANOTHER_WAY = 60, 7  # answers; operations that the solution does not use
+_LETTER = 0.9  # short words are common in any language
+_OWN_WAY = 0.15  # where fewer answers than this are like no other, answers repeat by nature
 
 
 def few_of(size: int) -> int:
-    """The most hand-ins that something rare can be in."""
     return min(_MOST_FEW, max(2 + (size >= 15) + (size >= 30), round(_FEW * size)))
-
-
-def _steps(phrase: Phrase) -> list[Phrase]:
-    return [*zip(("", *phrase), phrase, phrase[1:], strict=False)]
 
 
 class Census:
     """Who has each feature of one aspect."""
 
     def __init__(self, aspect: Aspect, class_: list[Portrait], usual: Usual) -> None:
-        self.usual, self.size, self.few = usual, len(class_), few_of(len(class_))
+        self.usual, self.size = usual, len(class_)
         self.features = {
             n: one.features[aspect] for n, one in enumerate(class_) if aspect in one.features
         }
@@ -58,9 +40,52 @@ class Census:
             for feature in features:
                 self.holders[feature].append(number)
         self.of_phrase, self._mask = cache(self._of_phrase), cache(self._mask_of)
+        self.few = self._few(*aspect)
+        self._solution = usual.solutions.get(aspect[1].rpartition("/")[2], frozenset())
+
+    def _few(self, sign: Sign, where: str) -> int:
+        """The most hand-ins that something rare can be in, here."""
+        if sign in (Sign.CELL_ID, Sign.RUN):  # never chance; but a file may have been handed out
+            return max(few_of(self.size), min(_MOST_FEW, self.size // 3))
+        if sign is Sign.OUTPUT:  # only the class can show that a cell's output differs at each run
+            return 3 if self._sizes[0] <= 3 and self._alone >= 0.7 and self._sizes[7:] else 0
+        is_asked = sign in (Sign.STRUCTURE, Sign.TEXT) and where != OWN_CELLS
+        return few_of(len(self.features) if is_asked else self.size)
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        """Of the groups of equal answers, from the largest."""
+        return sorted((mask.bit_count() for mask in {*self._twins.values()}), reverse=True)
+
+    @cached_property
+    def _alone(self) -> float:
+        return self._sizes.count(1) / len(self.features)
+
+    @cached_property
+    def least_ordinary(self) -> float:
+        """The smallest group that is no surprise, where nearly every answer is also another's.
+
+        Beside groups of 9, 6 and 4, one of 3 is one more way to answer. Beside 9 and 8 it is not.
+        """
+        least = math.inf
+        for size in self._sizes if self._alone < _OWN_WAY else ():
+            if size > self.few or size >= least / 2:
+                least = size
+        return least
+
+    @property
+    def breadth(self) -> float:
+        """From 0 to 1: how far this many answers can show which ways are the usual ones."""
+        return min(1.0, len(self.features) / _BROAD)
+
+    def departure(self, phrases: list[Phrase]) -> float:
+        """From 0 to 1: how far these are from the instructor's solution in other words."""
+        new = operations_in(phrases) - self._solution
+        return min(1.0, len(new) / _ANOTHER_WAY + sum(map(self._own_constants, phrases)))
 
     def is_rare(self, feature: Hashable) -> bool:
-        return len(self.holders[feature]) <= self.few and feature not in self.usual.phrases
+        is_usual = feature in self.usual.phrases or feature in self.usual.quoted
+        return len(self.holders[feature]) <= self.few and not is_usual
 
     def having_all(self, features: Iterable[Hashable]) -> int:
         """How many hand-ins do."""
@@ -88,7 +113,7 @@ class Census:
         by_count = math.log2(len(self.features) / max(count - 2, 0.5))
         if not self.is_rare(phrase):
             return min(by_count, 2.0) if phrase in self.usual.phrases else by_count
-        bits = sum(self._of_step(step, count) for step in _steps(phrase))
+        bits = sum(self._of_step(step, count) for step in steps_of(phrase))
         return max(bits, by_count / 2) + _OWN_CONSTANT * self._own_constants(phrase)
 
     def _of_step(self, step: Phrase, group: int) -> float:
@@ -118,8 +143,9 @@ class Census:
         if word in self.usual.words or len(word) < 3:
             return _USUAL_WORD
         others = max(self._parts[word] - group, 0)
-        return min(_MOST_WORD, max(_USUAL_WORD, math.log2((self.size + 60) / (4 * others + 1))))
+        by_count = math.log2((self.size + 60) / (4 * others + 1))
+        return min(_MOST_WORD, max(_USUAL_WORD, min(by_count, _LETTER * len(word))))
 
 
 def _parts_of(phrase: Any) -> frozenset[Hashable]:
-    return frozenset([*phrase, *pairwise(("", *phrase)), *_steps(phrase)])
+    return frozenset([*phrase, *pairwise(("", *phrase)), *steps_of(phrase)])
