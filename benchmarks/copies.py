@@ -201,8 +201,8 @@ def main() -> None:
             print(
                 f"{'Both answers' if whole else 'One answer'} copied, seed {seed}: "
                 f"{hits} of {len(planted)} found, with {len(found - planted)} "
-                f"false pairs, in {seconds:.1f} s. copydetect: {peer[0]} false pairs to find {most}, "
-                f"{peer[1]} to find {hits}."
+                f"false pairs, in {seconds:.1f} s. copydetect: {peer[0]} false pairs "
+                f"to find {most}, {peer[1]} to find {hits}."
             )
         for size in given.scale:
             seconds = by_us(course, class_of(tasks, size, 0, True)[0], grade=False)[1]

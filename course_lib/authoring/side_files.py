@@ -12,7 +12,7 @@ from textwrap import dedent
 from course_lib.assessment.kept_back import Observed, students_own
 from course_lib.authoring.rehearsal import Rehearsal
 from course_lib.authoring.source import Source
-from course_lib.authoring.trial import Trial, try_out
+from course_lib.authoring.trial import DryRun, try_out
 from course_lib.files import files_in
 from course_lib.kit.syntax import parse_cell
 from course_lib.notebook.cells import read
@@ -58,7 +58,7 @@ class SideFiles:
         definitions = source.course.exercises.glob(f"{source.assignment}.py")
         secrets = [*map(_hidden_part, tests), *(p.read_text("utf-8") for p in definitions)]
         self.hidden = named_by(secrets, (), folder)
-        self.seen = self.tested = Trial()
+        self.seen = self.tested = DryRun()
         if self.files:
             named = files_named([*source.code, *code], texts, folder) | self.mentioned
             order = sorted(

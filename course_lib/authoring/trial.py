@@ -20,7 +20,7 @@ _MOST_FILES = 1500  # a scratch folder takes few more
 
 
 @dataclass
-class Trial:
+class DryRun:
     read: set[Path] = field(default_factory=set)  # as they were given
     asked_for: set[Path] = field(default_factory=set)  # those read under a cell that is no answer
     made: set[Path] = field(default_factory=set)  # before anything read them
@@ -40,9 +40,9 @@ class Trial:
 
 def try_out(
     works: list[Repaired], files: Files, folder: Path, launcher: Launcher, hidden_tests: bool
-) -> Trial:
+) -> DryRun:
     """The first of `files` are there, as many as fit. What fails is for the rehearsal to tell."""
-    trial, limits = Trial(), launcher.limits
+    trial, limits = DryRun(), launcher.limits
     sizes = zip(
         [*files][:_MOST_FILES], accumulate(p.stat().st_size for p in files.values()), strict=False
     )

@@ -45,7 +45,7 @@ def outline_of(source: str, given: frozenset[str] = frozenset()) -> Outline:
 
 
 def operations_in(phrases: Iterable[Phrase]) -> set[str]:
-    """What they compute with: not their names, nor how values are passed on and cases told apart."""
+    """What they compute with: not names, nor how values are passed on and cases told apart."""
     return {word for phrase in phrases for word in phrase if not _PLUMBING.fullmatch(word)}
 
 

@@ -146,7 +146,7 @@ def _likeness(
     aspect: Aspect, census: Census, first: int, second: int, accord: _Accord, is_odd_mistake: bool
 ) -> Likeness | None:
     (sign, where), ours, theirs = aspect, census.features[first], census.features[second]
-    shared = [feature for feature in ours if feature in theirs]
+    shared: list[Any] = [feature for feature in ours if feature in theirs]
     rare = [feature for feature in shared if census.is_rare(feature)]
     if sign is Sign.STRUCTURE:
         overlap = len(shared) / (len(ours) + len(theirs) - len(shared))

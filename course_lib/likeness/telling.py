@@ -47,7 +47,7 @@ def _sentence(likeness: Likeness) -> str:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class SideBySide:
     """Some likenesses of a pair, and the cells that they are in."""
 
     sentences: list[str]
@@ -61,14 +61,14 @@ def evidence_page(assignment: str, couples: list[Couple], class_: list[Portrait]
     return render("similar.html", assignment=assignment, couples=shown, size=size, total=total)
 
 
-def _exhibits(couple: Couple) -> Iterator[Exhibit]:
+def _exhibits(couple: Couple) -> Iterator[SideBySide]:
     groups: dict[tuple[str, bool], list[Likeness]] = {}
     for likeness in couple.likenesses:
         sign, where = likeness.aspect
         groups.setdefault((where or sign, sign is not Sign.TEXT), []).append(likeness)
     for (_, is_code), likenesses in groups.items():
         sides = [_cells(one, likenesses) for one in (couple.first, couple.second)]
-        yield Exhibit([*map(_sentence, likenesses)], sides, is_code)
+        yield SideBySide([*map(_sentence, likenesses)], sides, is_code)
 
 
 def _cells(portrait: Portrait, likenesses: list[Likeness]) -> list[list[Stretch]]:

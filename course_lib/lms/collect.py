@@ -29,7 +29,7 @@ from course_lib.gradebook.refiling import moving
 from course_lib.gradebook.status import HOLDS
 from course_lib.lms.archives import Capacity, lone_file, open_archive
 from course_lib.lms.arrivals import NEW, OLDER, REPLACED, UNCHANGED, Arrival, as_listed, decide
-from course_lib.lms.download import Asked, Download
+from course_lib.lms.download import Download, Wanted
 from course_lib.lms.learn import Learned, learn
 from course_lib.lms.systems import read_groups, read_worksheet, sort_download
 from course_lib.lms.unpacking import Unpacked, unpack
@@ -97,15 +97,15 @@ def collect(
     return [printable(line) for line in lines]
 
 
-def _asked(course: Course, assignment: str) -> Asked:
+def _asked(course: Course, assignment: str) -> Wanted:
     own = course.notebooks(assignment)
     others = {title for name in course.assignments() for title in (name, *course.notebooks(name))}
     others |= {path.stem for path in course.lessons.glob("*.ipynb")}
     modules = students_own(course, assignment)
-    return Asked(assignment, (*own,), (*modules,), frozenset(others - {assignment, *own}))
+    return Wanted(assignment, (*own,), (*modules,), frozenset(others - {assignment, *own}))
 
 
-def _of_one_student(course: Course, asked: Asked, path: Path) -> Download | None:
+def _of_one_student(course: Course, asked: Wanted, path: Path) -> Download | None:
     """An archive that is named after a student is their hand-in, and not a class's."""
     if not path.is_file():
         return None
@@ -117,7 +117,7 @@ def _of_one_student(course: Course, asked: Asked, path: Path) -> Download | None
 
 
 def _unpack_all(
-    asked: Asked, download: Download, scratch: Path, limits: Capacity
+    asked: Wanted, download: Download, scratch: Path, limits: Capacity
 ) -> dict[Sender, Unpacked]:
     hand_ins, size = {}, 0
     for number, (sender, delivery) in enumerate(download.deliveries.items()):

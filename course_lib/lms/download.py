@@ -33,7 +33,7 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Asked:
+class Wanted:
     """What students were to hand in."""
 
     assignment: str = ""

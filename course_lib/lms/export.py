@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import IO
 
 from course_lib.folder import Course, CourseError
+from course_lib.gradebook.database import Gradebook
+from course_lib.gradebook.excuses import read_excuses, set_excused
 from course_lib.gradebook.hand_ins import read_hand_ins
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.refiling import moving
@@ -60,6 +62,7 @@ def export(
             if sheet and learned and not as_json:
                 comments = MoodleComments(assignment, course.language)
                 written, lines = _into_sheet(sheet, learned.rows, found, provisional, comments)
+                lines += _take_excuses(book, name, sheet, learned.rows)
                 content, where = (
                     sheet.to_bytes(),
                     f" (column '{sheet.column}' of {sheet.lms}'s sheet)",
@@ -82,6 +85,17 @@ def export(
             remark = f"; {named} named for Moodle to take back" if named else ""
             lines.append(f"Wrote {count(len(folders), 'feedback page')} to {feedback}{remark}.")
     return [printable(line) for line in lines]
+
+
+def _take_excuses(
+    book: Gradebook, name: str, sheet: Worksheet, rows: Mapping[str, Row]
+) -> list[str]:
+    """Or a student who is excused in Canvas would get a 0 towards their final mark."""
+    known = {id for assignment, id in read_excuses(book) if assignment == name}
+    new = [id for id, row in rows.items() if sheet.mark(row).upper() == "EX" and id not in known]
+    for id in new:
+        set_excused(book, name, id, True)
+    return listing(f"Now excused in the final marks too; see course excuse {name} --undo", new)
 
 
 def _into_sheet(

@@ -12,13 +12,13 @@ from course_lib.assessment.findings import finding_of
 from course_lib.gradebook.hand_ins import Sender
 from course_lib.gradebook.status import Mark, Standing, Status
 from course_lib.lms.archives import Packed
-from course_lib.lms.download import Asked, Download, is_archive, is_notebook, stem
+from course_lib.lms.download import Download, Wanted, is_archive, is_notebook, stem
 from course_lib.names import as_text, letters
 from course_lib.reports.phrases import lateness, unsettled
 from course_lib.wording import points
 
 
-def sort(entries: list[Packed], download: Download, asked: Asked) -> None:
+def sort(entries: list[Packed], download: Download, asked: Wanted) -> None:
     def owner(title: str) -> str:
         """`losses - Ana` and `Ana_losses` are Ana's; `losses (1)` is nobody's."""
         edge = r"[\s_.-]"

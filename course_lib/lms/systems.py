@@ -8,12 +8,12 @@ from course_lib.folder import CourseError
 from course_lib.gradebook.seats import Seat
 from course_lib.lms import canvas, moodle, plain
 from course_lib.lms.archives import Packed
-from course_lib.lms.download import Asked, Download
+from course_lib.lms.download import Download, Wanted
 from course_lib.lms.roster import CANVAS, MOODLE
 from course_lib.lms.worksheet import SAVE_AS, Worksheet, find_header, read_lines
 
 
-def sort_download(entries: list[Packed], asked: Asked, seats: Sequence[Seat] = ()) -> Download:
+def sort_download(entries: list[Packed], asked: Wanted, seats: Sequence[Seat] = ()) -> Download:
     """Share out the files of a download among their senders."""
     download = Download(left=[(e.path, litter(e.parts)) for e in entries if litter(e.parts)])
     entries = [entry for entry in entries if not litter(entry.parts)]
@@ -28,7 +28,7 @@ def sort_download(entries: list[Packed], asked: Asked, seats: Sequence[Seat] = (
 
 def is_download(entries: list[Packed]) -> bool:
     """Whether these files are an LMS's download of a class, and not one student's."""
-    senders = [sender.lms for sender in sort_download(entries, Asked()).deliveries]
+    senders = [sender.lms for sender in sort_download(entries, Wanted()).deliveries]
     return MOODLE in senders or senders.count(CANVAS) > 1
 
 

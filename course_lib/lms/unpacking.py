@@ -11,7 +11,7 @@ from course_lib.files import litter
 from course_lib.folder import CourseError
 from course_lib.gradebook.hand_ins import TIMESTAMP
 from course_lib.lms.archives import Capacity, Packed, open_archive
-from course_lib.lms.download import Asked, Delivery, is_archive, is_notebook, stem
+from course_lib.lms.download import Delivery, Wanted, is_archive, is_notebook, stem
 from course_lib.lms.systems import is_download
 from course_lib.names import file_name
 
@@ -42,7 +42,7 @@ class _File:
         return f"{self.zip} > {self.entry.path}" if self.zip else self.entry.path
 
 
-def unpack(delivery: Delivery, asked: Asked, folder: Path) -> Unpacked:
+def unpack(delivery: Delivery, asked: Wanted, folder: Path) -> Unpacked:
     """Copy a delivery's notebooks, and the files beside them, into a new folder."""
     folder.mkdir()
     unpacked = Unpacked(folder)
@@ -100,14 +100,14 @@ def _open_zips(delivery: Delivery, stack: ExitStack, scratch: Path) -> list[_Fil
     return files
 
 
-def _module(file: _File, asked: Asked) -> str:
+def _module(file: _File, asked: Wanted) -> str:
     """Where it belongs, if it is one that was asked for: it may have come without its folder."""
     fitting = (path for path in asked.modules if f"/{file.path}".endswith(f"/{path}"))
     named = [path for path in asked.modules if PurePosixPath(path).name == file.path.name]
     return next(fitting, named[0] if len(named) == 1 else "")
 
 
-def _reasons_to_leave(files: list[_File], asked: Asked) -> list[str]:
+def _reasons_to_leave(files: list[_File], asked: Wanted) -> list[str]:
     notebooks = [f.path for f in files if is_notebook(f.path.name) and not litter(f.path.parts)]
     wanted = [path for path in notebooks if stem(path.name) not in asked.others] or notebooks
     places = {path.parent for path in wanted}

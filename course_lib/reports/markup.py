@@ -26,6 +26,10 @@ _MATH_ATTRIBUTES = (
     "accent columnalign display displaystyle fence form linethickness lspace mathvariant maxsize "
     "minsize movablelimits notation rspace separator stretchy width"
 )
+# latex2mathml would set `0{,}5` as a list of two numbers, and `0 \ln 0` with no space.
+_DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d)")
+_COMMA = ".0918273645"  # in its place meanwhile, so that the number stays one
+_FUNCTION = re.compile(r"<mi>(ln|log|exp|sin|cos|tanh?)</mi>(?!<mo stretchy)")
 _MOST_WORDS = 3000  # that are compared
 # As Jupyter finds formulas: `$$` anywhere in a paragraph, `$` even with spaces inside.
 _FORMULA = (
@@ -37,9 +41,11 @@ _FORMULA = (
 def _formula(tex: str, display: str) -> str:
     tex = tex.replace("{aligned}", "{align*}").replace("{align}", "{align*}")
     try:
-        mathml = convert(tex, display=display)
+        mathml = convert(_DECIMAL_COMMA.sub(_COMMA, tex), display=display)
     except Exception:  # latex2mathml has no one error for what it cannot read
         return f"<code>{escape(tex)}</code>"
+    mathml = mathml.replace(_COMMA, ",").replace("<mi>;</mi>", "<mo>;</mo>")
+    mathml = _FUNCTION.sub(r'<mo lspace="0.17em" rspace="0.17em">\1</mo>', mathml)
     return nh3.clean(mathml, set(_MATHML.split()), attributes={"*": set(_MATH_ATTRIBUTES.split())})
 
 

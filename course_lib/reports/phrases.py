@@ -86,7 +86,7 @@ def why_no_final(final: Final) -> str:
     """With the next step. Empty if there is a mark."""
     if not final.counted:
         is_excused = any(r.role is Role.EXCUSED and r.standing.closed for r in final.results)
-        return "Excused from all that counts." if is_excused else "No assignment is closed yet."
+        return "Excused from all that counts." if is_excused else "Nothing that counts is closed."
     return " ".join(
         f"{one.assignment}: {one.doubt or unsettled(one.standing, one.assignment)}."
         for one in final.unsettled
@@ -96,8 +96,9 @@ def why_no_final(final: Final) -> str:
 def rule_of_term(term: TermRecord) -> str:
     settings = term.settings
     closed = [name for name, some in term.standings.items() if any(s.closed for s in some.values())]
-    weights = {name: settings.weights.get(name, 1) for name in closed}
-    is_even = len({*weights.values()}) < 2
+    worth = [name for name in closed if any(s.maximum for s in term.standings[name].values())]
+    weights = {name: settings.weights.get(name, 1) for name in worth}
+    is_even = len({*weights.values()} - {0}) < 2
     counted = ", ".join(n if is_even else f"{n} (weight {w:g})" for n, w in weights.items() if w)
     text = f"Final marks are out of {settings.scale:g}, from: {counted or 'nothing yet'}."
     if settings.drop_lowest:

@@ -26,7 +26,7 @@ def key_of(source: str) -> int:
     return zlib.crc32(source.encode(errors="replace"))
 
 
-class Watch:
+class FileWatch:
     """It costs nothing until it is first asked."""
 
     def __init__(self) -> None:

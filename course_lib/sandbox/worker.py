@@ -36,7 +36,7 @@ from course_lib.sandbox import confine
 from course_lib.sandbox.imports import ANYTHING
 from course_lib.sandbox.processes import Inspect, Invoke, Lend, Read, Run, Seek, Tell
 from course_lib.sandbox.shell import Shell
-from course_lib.sandbox.watching import Watch
+from course_lib.sandbox.watching import FileWatch
 from course_lib.settings import MB, Limits
 
 _WARM_UP = """
@@ -68,7 +68,7 @@ class Worker:
         self.limits, self.confined = limits, confined
         self._calls: ExitStack | None = None  # those since the last cell
         self._loaded: set[str] = set()
-        self._watch = Watch()
+        self._watch = FileWatch()
         if confined:
             confine.obstacle()  # loads the two libraries
             self.readable = confine.readable_paths(course)

@@ -84,7 +84,8 @@ def test_the_same_sentences_in_another_order(listed, class_):
 
 
 def test_a_formula_leaves_no_choice(listed, class_):
-    formula = r"$$\sum_{k=1}^{n} \frac{e^{z_k}}{\sum_{m=1}^{n} e^{z_m}} = \frac{\sum_k e^{z_k}}{\sum_m e^{z_m}} = 1$$"
+    formula = r"$$\sum_{k=1}^{n} \frac{e^{z_k}}{\sum_{m=1}^{n} e^{z_m}} = "
+    formula += r"\frac{\sum_k e^{z_k}}{\sum_m e^{z_m}} = 1$$"
     answer(class_, "proof_total", formula, formula)
     assert listed(class_) == {}
 

@@ -17,6 +17,7 @@ from course_lib.gradebook.closing import now
 from course_lib.grading.calendar import close, excuse, extend
 from course_lib.lms.collect import collect
 from course_lib.lms.corrections import join
+from course_lib.lms.export import export
 from course_lib.lms.term_sheet import export_term
 from course_lib.reports.report import report
 
@@ -312,3 +313,15 @@ def test_a_gradebook_of_format_3_opens_whole_and_takes_excuses(course):
     excuse(course, "losses", ["bob"])
     assert finals(course) == {"ada": "75", "bob": "50"}
     assert rows() == before
+
+
+def test_a_student_who_is_excused_in_canvas_is_excused_here(course, make_zip, make_sheet):
+    sheet = make_sheet(
+        "Student,ID,SIS Login ID,losses (5)\nPoints Possible,,,20\n"
+        '"Li, Ada",11,ada,\n"Wu, Bo",12,bo,EX\n'
+    )
+    collect(course, "losses", make_zip({"liada_11_501_losses.ipynb": "15"}), sheet)
+    grade(course, "losses")
+    close(course, "losses")
+    export(course, "losses", course.root / "marks.csv", sheet)
+    assert [row["losses"] for row in table(course).values()] == ["15", "excused"]

@@ -19,6 +19,7 @@ from course_lib.gradebook.closing import now
 from course_lib.grading.calendar import close, extend
 from course_lib.kit import cases
 from course_lib.notebook.markers import SCHEME, Region, split_regions
+from course_lib.reports.markup import statement
 from course_lib.worked.solutions_page import write_solutions
 
 MSE = "def mse(predictions, targets):\n    # the remark of a student\n    return {}"
@@ -209,3 +210,9 @@ def test_in_french_and_without_the_functions_of_earlier_labs(tmp_path):
     assert page.html["lang"] == "fr" and "Worked solution" not in page.get_text()
     assert "def update(" not in page.get_text() and page.select("img.figure")
     assert said.startswith("Wrote") and "tp2-perceptron" not in said
+
+
+def test_a_formula_keeps_its_decimal_commas_and_spaces_its_functions():
+    formula = BeautifulSoup(statement(r"$[0{,}2 ; 0 \ln 0]$"), "html.parser")
+    assert [one.get_text() for one in formula.select("mn")] == ["0,2", "0", "0"]
+    assert formula.select_one("mo[lspace]").get_text() == "ln"
