@@ -128,6 +128,7 @@ class NotebookRun:
         for name, cell in self.plan.places.items():
             parts = [p for p in self.plan.overruled(cell) if not self.work.entries[p.cell].replaced]
             overruled = {one for part in parts for one in part.statement.sets}
+            overruled -= {name} if self._is_variable(name) else set()  # later cells may finish it
             if names := overruled & self._kept(cell):
                 notes.append(Note(_OWN, {"name": name, "names": ", ".join(sorted(names))}))
         for entry in [] if at_a_cost else self.work.entries:

@@ -13,6 +13,7 @@ from course_lib.kit.cases import Quiz
 from course_lib.kit.i18n import N_
 from course_lib.notebook.notes import Note
 from course_lib.notebook.repair import Entry, Repaired
+from course_lib.notebook.skeleton import Slot
 from course_lib.notebook.statements import DEFINITIONS, Statement, statements
 
 BUILTINS = frozenset(vars(builtins))
@@ -22,7 +23,7 @@ _CHANGES = re.compile(
     r"(?m)(?:^|:)[ \t]*(?:(\w+)(?:(?:\.\w+|\[[^\]\n]*\])*\.\w+\(|"
     r"[.\[].{0,200}[^=!<>]=(?!=))|(?!print)[\w.]+\((\w+)[,)])"
 )
-EMPTY_FUNCTION = re.compile(
+_EMPTY_FUNCTION = re.compile(
     r'(?:async )?def .*:(?:\s|#.*\n|"""[^"]*""")*(?:pass|\.\.\.|raise NotImplementedError(?:\(\))?)'
 )
 # A decorator, a default argument, an outer variable or the function's own attribute.
@@ -89,6 +90,14 @@ def may_remember(statement: Statement) -> bool:
     return statement.kind != "function" or bool(_KEEPS.search(statement.source))
 
 
+def is_blank(statement: Statement, slots: Iterable[Slot]) -> bool:
+    """An empty function, or a class as one of these cells released it."""
+    given = (one for slot in slots if slot.is_code for one in statements(slot.released))
+    return bool(_EMPTY_FUNCTION.fullmatch(statement.source)) or (
+        statement.kind == "class" and any(one.source == statement.source for one in given)
+    )
+
+
 def complete_answers(work: Repaired) -> list[Note]:
     """Give an answer cell what it leaves blank, if that was written in a cell of the student's."""
     others = [entry.source for entry in work.entries if is_scratch(entry)]
@@ -110,15 +119,15 @@ def complete_answers(work: Repaired) -> list[Note]:
 def _function(name: str, entry: Entry, others: list[str]) -> str:
     """Its last definition elsewhere, if its own cell has none, or an empty one."""
 
-    def definitions(*sources: str) -> list[str]:
+    def definitions(*sources: str) -> list[Statement]:
         found = (s for source in sources for s in statements(source))
-        return [s.source for s in found if s.kind in DEFINITIONS and name in s.sets]
+        return [s for s in found if s.kind in DEFINITIONS and name in s.sets]
 
-    own = definitions(entry.source)
+    own, slots = definitions(entry.source), [entry.slot] if entry.slot else []
     mentions = len(re.findall(rf"\b{name}\b|import \*", re.sub("#.*", "", entry.source)))
-    if mentions > len(own) or not all(map(EMPTY_FUNCTION.fullmatch, own)):
+    if mentions > len(own) or not all(is_blank(s, slots) for s in own):
         return ""
-    return next((s for s in reversed(definitions(*others)) if not EMPTY_FUNCTION.fullmatch(s)), "")
+    return next((s.source for s in reversed(definitions(*others)) if not is_blank(s, slots)), "")
 
 
 @dataclass

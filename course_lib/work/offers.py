@@ -1,7 +1,6 @@
 """A function as one of the student's notebooks has it, with all that it needs to run elsewhere."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,25 +10,16 @@ from course_lib.kit.cases import Exercise
 from course_lib.kit.oversights import oversight_in
 from course_lib.notebook.borrowing import (
     BUILTINS,
-    EMPTY_FUNCTION,
     Plan,
     is_answer,
+    is_blank,
     needs,
     touched_by,
 )
-from course_lib.notebook.skeleton import Slot
 from course_lib.notebook.statements import Statement, statements
 from course_lib.work.workbook import Workbook
 
 _STARRED = {"numpy": np, "math": math}
-
-
-def is_blank(statement: Statement, slots: Iterable[Slot]) -> bool:
-    """An empty function, or a class as one of these cells released it."""
-    given = (one for slot in slots if slot.is_code for one in statements(slot.released))
-    return bool(EMPTY_FUNCTION.fullmatch(statement.source)) or (
-        statement.kind == "class" and any(one.source == statement.source for one in given)
-    )
 
 
 @dataclass(eq=False)

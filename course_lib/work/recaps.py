@@ -9,11 +9,11 @@ from pathlib import Path
 from course_lib.files import content_of
 from course_lib.kit.cases import Exercise
 from course_lib.kit.syntax import parse
-from course_lib.notebook.borrowing import needs, touched_by
+from course_lib.notebook.borrowing import is_blank, needs, touched_by
 from course_lib.notebook.skeleton import Slot
 from course_lib.notebook.statements import Statement, is_whole, names_set, statements
 from course_lib.work.manifest import STATE, digest_of
-from course_lib.work.offers import Offer, is_blank
+from course_lib.work.offers import Offer
 from course_lib.work.survey import Stage
 from course_lib.work.surveyor import Surveyor
 from course_lib.work.workbook import Workbook

@@ -2,7 +2,8 @@
 
 import pytest
 from courses import copy_of, course_of, evidence, mark_of, run, scores, standings
-from own import cells_for, graded, released_lines, solution, write, write_notebook
+from nbformat.v4 import new_code_cell
+from own import cells_for, filled, graded, released_lines, solution, write, write_notebook
 from student import Student, texts_in, write_in
 
 from course_lib.authoring.release import release
@@ -97,6 +98,13 @@ def class_(course):
 )
 def test_an_error_costs_once_though_no_needs_are_declared(class_, student, lost):
     assert {name for name in ANSWERS if mark_of(class_[student], name).points < 4} == lost
+
+
+def test_a_class_that_was_written_in_another_cell_is_graded(course, tmp_path):
+    course = copy_of(course, tmp_path / "course")
+    notebook = filled(course, {name: code for name, code in RIGHT.items() if name != "Account"})
+    notebook["cells"].insert(2, new_code_cell(RIGHT["Account"]))
+    assert graded(course, {"elsewhere": notebook})["elsewhere"].total == 4 * len(ANSWERS)
 
 
 def test_a_missing_default_costs_only_the_cases_that_use_it(class_):
