@@ -25,6 +25,22 @@ CHROMIUM_FLAGS = [
 ]
 WIDTH = 1280
 PANEL = "window.jupyterapp.shell.currentWidget"
+# ipykernel 7 can leave a request unread until another one comes, so others keep coming.
+EXECUTE = """async ([command, patience]) => {
+    const panel = window.jupyterapp.shell.currentWidget;
+    const kernel = () => panel?.sessionContext?.session?.kernel;
+    const nudges = setInterval(() => kernel()?.requestKernelInfo(), 20000);
+    const state = () => ({
+        kernel: [kernel()?.status, kernel()?.connectionStatus],
+        waiting: panel.content.widgets.filter(cell => cell.model.executionState === 'running')
+            .map(cell => cell.model.id),
+        dialog: document.querySelector('.jp-Dialog')?.innerText,
+    });
+    return Promise.race([
+        window.jupyterapp.commands.execute(command).then(() => null),
+        new Promise(done => setTimeout(done, patience)).then(state),
+    ]).finally(() => clearInterval(nudges));
+}"""
 
 
 def find_chromium():
@@ -58,7 +74,7 @@ class Lab:
     """
 
     def __init__(
-        self, root, *, python=None, command=None, theme="light", env=None, height=1400, patience=600
+        self, root, *, python=None, command=None, theme="light", env=None, height=1400, patience=240
     ):
         self.root = Path(root).resolve()
         self.python = Path(python or sys.executable)
@@ -191,13 +207,8 @@ class Lab:
 
     def execute(self, command):
         """Run one of JupyterLab's commands, and wait for it to end."""
-        self.page.evaluate(
-            """([command, patience]) => Promise.race([
-                window.jupyterapp.commands.execute(command).then(() => null),
-                new Promise((_, fail) => setTimeout(fail, patience, `${command} did not end`)),
-            ])""",
-            [command, self.patience * 1000],
-        )
+        stuck = self.page.evaluate(EXECUTE, [command, self.patience * 1000])
+        assert not stuck, f"{command} did not end: {stuck}\n{self.log()[-2000:]}"
 
     def run_all(self):
         """Run All Cells. Like the menu's, it stops at a cell that raises: see `errors`."""

@@ -106,7 +106,8 @@ def judge(exercise: Exercise, answers: Answers) -> Verdict:
         return Verdict(exercise, State.LIBRARY, look)
     if look.forbidden in exercise.forbid:
         return Verdict(exercise, State.FORBIDDEN, look)
-    if not any(fits := [case.steps or _takes(look, case) for case in exercise.cases]):
+    fits = [case.steps or _takes(look, case) for case in exercise.cases]
+    if fits and not any(fits):
         return Verdict(exercise, State.SIGNATURE, look)
     verdict = _weigh(exercise, run_cases(answers, exercise), look)
     if verdict.failed and not all(fits):  # it earns the cases that it can take
