@@ -1,20 +1,21 @@
 """`course similar` beside copydetect, on real programs made into classes with planted copies.
 
     uv run --with copydetect python benchmarks/copies.py FOLDER [--students 200] [--seeds 1 2 3]
-        [--scale 600 6000]
+        [--ungraded] [--scale 600 6000]
 
 The folder is that of `programs.py`, which credits its authors. Each student gets one program of
 each task, right or wrong, drawn without replacement. One student in ten is then given a disguised
 copy of another's: renamed, reordered, reformatted, commented, or all four, in turn. They copy
-both answers, or in a second class only one of the two.
+both answers; in a second class, only one of the two; and in two more, only one task is set.
 
 A false pair is any that is listed and was not planted. The data set holds several attempts of some
 students, so some such pairs are one person's work; they count against both tools alike.
 
-`course similar` is run as it is, on the graded class. copydetect has the released code as
-boilerplate, and its threshold is set afterwards, to the highest that finds 90 % of the planted
-pairs, and to the highest that finds as many as we did. It is tried on whole hand-ins and on each
-answer, and its better result is given. Times are processor time.
+`course similar` is run as it is, on the graded class unless `--ungraded`. Its false pairs are
+counted in the whole list, and down to the row where 90 % of the planted pairs have been found.
+copydetect has the released code as boilerplate, and its threshold is set afterwards, to the highest
+that finds 90 % of the planted pairs, and to the highest that finds as many as we did. It is tried
+on whole hand-ins and on each answer, and its better result is given. Times are processor time.
 """
 
 import argparse
@@ -29,7 +30,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,8 @@ from course_lib.demo.students import Simulator
 from course_lib.folder import Course
 
 Work = dict[str, str]  # by function
-Planted = set[frozenset[str]]
+Pair = frozenset[str]
+Planted = set[Pair]
 _WORDS = (
     "acc best cur data elem found idx item k left n out pos res rest spot tmp top val z".split()
 )
@@ -138,25 +140,25 @@ def course_of_both(tasks: list[Any], scratch: Path) -> Course:
     return course
 
 
-def by_us(template: Course, class_: dict[str, Work], grade: bool = True) -> tuple[Planted, float]:
+def by_us(template: Course, class_: dict[str, Work], grade: bool) -> tuple[list[Pair], float]:
     with tempfile.TemporaryDirectory() as scratch:
         course = Course(Path(shutil.copytree(template.root, Path(scratch, "course"))))
         simulator = Simulator(course, "task")
         for id, work in class_.items():
             (course.submitted / id / "task").mkdir(parents=True)
             (course.submitted / id / "task/task.ipynb").write_text(
-                json.dumps(simulator.notebook(work))
+                json.dumps(simulator.notebook(dict.fromkeys(simulator.slots) | work))
             )
         for command in [["grade", "task"]] * grade + [["similar", "task", "--out", "pairs.csv"]]:
             before = sum(os.times()[2:4])
             subprocess.run([COURSE, *command], cwd=course.root, check=True, capture_output=True)
         seconds = sum(os.times()[2:4]) - before
         with (course.root / "pairs.csv").open(encoding="utf-8-sig") as file:
-            return {frozenset((r["first"], r["second"])) for r in csv.DictReader(file)}, seconds
+            return [frozenset((r["first"], r["second"])) for r in csv.DictReader(file)], seconds
 
 
-def by_copydetect(class_: dict[str, Work], planted: Planted, given: str, wanted: int) -> int:
-    """Its fewest false pairs, at the threshold that finds `wanted` of the planted ones."""
+def by_copydetect(class_: dict[str, Work], planted: Planted, given: str, *wanted: int) -> list[int]:
+    """Its fewest false pairs, at each threshold that finds `wanted` of the planted ones."""
     from copydetect import CodeFingerprint, compare_files, defaults
 
     def fingerprint(code: str, boilerplate: Any = None) -> Any:
@@ -174,11 +176,22 @@ def by_copydetect(class_: dict[str, Work], planted: Planted, given: str, wanted:
         }
         for of_a_pair in (max, min):  # each of the two has its own share of overlap
             score = {pair: max(map(of_a_pair, shares)) for pair, shares in scores.items()}
-            least = sorted(map(score.get, planted), reverse=True)[wanted - 1]
-            false.append(
-                sum(value >= least for pair, value in score.items() if pair not in planted)
-            )
-    return min(false)
+            true = [math.inf, *sorted(map(score.pop, planted), reverse=True)]
+            false.append([sum(value >= true[n] for value in score.values()) for n in wanted])
+    return [*map(min, zip(*false, strict=True))]
+
+
+def compared(found: list[Pair], class_: dict[str, Work], planted: Planted, given: str) -> str:
+    rows, most = (
+        [n for n, one in enumerate(found, 1) if one in planted],
+        math.ceil(0.9 * len(planted)),
+    )
+    peer = by_copydetect(class_, planted, given, len(rows), most)
+    ours = rows[most - 1] - most if len(rows) >= most else "not reached"
+    return (
+        f"{len(rows)} of {len(planted)} found, with {len(found) - len(rows)} false pairs "
+        f"(copydetect {peer[0]}); to find {most}: {ours} (copydetect {peer[1]})"
+    )
 
 
 def main() -> None:
@@ -186,6 +199,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--seeds", type=int, nargs="*", default=[1, 2, 3])
+    parser.add_argument("--ungraded", action="store_true", help="faster; compares no mistakes")
     parser.add_argument("--scale", type=int, nargs="*", default=[], help="also time these sizes")
     given = parser.parse_args()
     tasks = [json.loads(path.read_bytes()) for path in sorted(given.folder.glob("*.json"))]
@@ -193,16 +207,13 @@ def main() -> None:
         course = course_of_both(tasks, Path(scratch))
         released = nbformat.read(course.release / "task/task.ipynb", 4)
         boilerplate = "\n".join(cell.source for cell in released.cells)
-        for whole, seed in ((whole, seed) for whole in (True, False) for seed in given.seeds):
-            class_, planted = class_of(tasks, given.students, seed, whole)
-            found, seconds = by_us(course, class_)
-            hits, most = len(found & planted), math.ceil(0.9 * len(planted))
-            peer = [by_copydetect(class_, planted, boilerplate, wanted) for wanted in (most, hits)]
+        kinds = {"both answers copied": (tasks, True), "one of two copied": (tasks, False)}
+        kinds |= {f"only {task['function']} set": ([task], True) for task in tasks}
+        for (kind, (asked, whole)), seed in product(kinds.items(), given.seeds):
+            class_, planted = class_of(asked, given.students, seed, whole)
+            found = by_us(course, class_, grade=not given.ungraded)[0]
             print(
-                f"{'Both answers' if whole else 'One answer'} copied, seed {seed}: "
-                f"{hits} of {len(planted)} found, with {len(found - planted)} "
-                f"false pairs, in {seconds:.1f} s. copydetect: {peer[0]} false pairs "
-                f"to find {most}, {peer[1]} to find {hits}."
+                f"{kind}, seed {seed}: {compared(found, class_, planted, boilerplate)}", flush=True
             )
         for size in given.scale:
             seconds = by_us(course, class_of(tasks, size, 0, True)[0], grade=False)[1]

@@ -36,7 +36,7 @@ def outline_of(source: str, given: frozenset[str] = frozenset()) -> Outline:
     body = tree.body if (tree := parse_cell(source)) else _line_by_line(source)
     phrases, seen, names = dict[Phrase, range](), Counter[Phrase](), set[str]()
     try:
-        for phrase, lines in _Reader(given, names).block(body, {}, 0):
+        for phrase, lines in _Reader(given, names).block(body, _helpers(body, given), 0):
             seen[phrase] += 1
             phrases[phrase + (f"#{seen[phrase]}",) * (seen[phrase] > 1)] = lines
     except RecursionError:
@@ -52,6 +52,12 @@ def operations_in(phrases: Iterable[Phrase]) -> set[str]:
 def steps_of(phrase: Phrase) -> list[Phrase]:
     """Each word, after the two before it."""
     return [*zip(("", *phrase), phrase, phrase[1:], strict=False)]
+
+
+def _helpers(body: list[ast.stmt], given: frozenset[str]) -> dict[str, str]:
+    """A student's function is their own, even under a name such as `filter`."""
+    names = (node.name for node in body if isinstance(node, ast.FunctionDef))
+    return {name: "local" for name in names if name not in given}
 
 
 def _line_by_line(source: str) -> list[ast.stmt]:
@@ -96,6 +102,8 @@ class _Reader:
         for node in ast.walk(function):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 roles[node.id] = "local"
+            elif isinstance(node, ast.FunctionDef) and node is not function:
+                roles[node.name] = "local"
             elif isinstance(node, ast.For | ast.comprehension):
                 turns += [name.id for name in ast.walk(node.target) if isinstance(name, ast.Name)]
         roles |= dict.fromkeys(turns, "turn")
@@ -110,6 +118,8 @@ class _Reader:
             case ast.Name(name):
                 is_known = name in _KNOWN or name in self.given
                 return [roles.get(name, name if is_known else "local")]
+            case ast.Constant(int(value)) if value.bit_length() > 200:  # too long for repr
+                return [f"={hex(value):.60}"]
             case ast.Constant(value):
                 return [f"={value!r:.60}"]
             case ast.Attribute(ast.Name("self"), name):
@@ -124,7 +134,11 @@ class _Reader:
                 return self._operation(op, [left, right], roles)
             case ast.BoolOp(op, values):
                 return self._operation(op, values, roles)
-            case ast.Lambda(_, body) | ast.Expr(body):
+            case ast.Lambda(parameters, body):
+                return self.words(body, roles | {one.arg: "local" for one in parameters.args})
+            case ast.If(ast.UnaryOp(ast.Not(), test)):  # its branches may have changed places
+                return ["If", *self.words(test, roles)]
+            case ast.Expr(body):
                 return self.words(body, roles)
             case ast.IfExp(test, one, other):
                 return ["IfExp", *self.words([test, one, other], roles)]

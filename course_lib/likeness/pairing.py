@@ -16,8 +16,10 @@ from typing import Any
 from course_lib.likeness.portraits import OWN_CELLS, Aspect, Portrait, Sign
 from course_lib.likeness.prose import Run, passages, words_in
 from course_lib.likeness.rarity import Census
+from course_lib.likeness.twins import Twins, twins_in
 from course_lib.likeness.usual import Usual
 
+Pair = tuple[int, int]  # places in the class
 # In bits. They were set on other seeds of benchmarks/copies.py than those that the docs report.
 _EACH = {
     Sign.CELL_ID: 40,
@@ -35,13 +37,16 @@ _MOST = {
     Sign.TYPED: 21,
     Sign.NAMES: 12,
 }
-_ENOUGH, _PER_DOUBLING = 14.0, 0.5  # for a pair to be listed; more, as the class has more pairs
+_ENOUGH, _PER_DOUBLING = 10.0, 1.5  # for a pair to be listed; more, as the class has more pairs
+_SMALL = 12  # a smaller class has fewer pairs, but shows less of what is usual
 _BY_CHANCE = 6.0  # what any two answers to one question may well share, and so is not counted
 _PHRASING = {Sign.COMMENT: 5.0, Sign.TEXT: 9.0}  # the same, of each passage
 _WRITTEN = (Sign.STRUCTURE, Sign.NAMES, Sign.COMMENT, Sign.TEXT)
 _REWORDED = 0.3  # the weight, in a small class, of the solution in other words
 _IDIOM = 30.0  # and of statements in answers that are otherwise unlike
 _WHOLE, _STEEP = 10.0, 8  # for a whole answer; and how fast that falls as two answers differ
+_PER_ANSWER = 0.5  # against twins whose other answers differ: they had more chances to meet
+_ONE_SOURCE = 24.0  # past this, one answer adds little to a pair's strength
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Likeness:
     bits: float
     shared: tuple[Hashable, ...]  # the features, in the first hand-in's order
     others: int  # how many other hand-ins have them all
+    manner: tuple[str, ...] = ()  # what else is the same in an answer of one structure
 
 
 @dataclass(frozen=True)
@@ -63,29 +69,49 @@ class Couple:
 
 def likely_copies(class_: list[Portrait], usual: Usual) -> list[Couple]:
     """The most telling first."""
-    aspects = sorted({aspect for one in class_ for aspect in one.features})
-    censuses = {aspect: Census(aspect, class_, usual) for aspect in aspects}
-    met: dict[tuple[int, int], list[Aspect]] = defaultdict(list)
-    for aspect, census in censuses.items():
-        for pair in _candidates(aspect[0], census):
-            met[pair].append(aspect)
-    enough, couples = _ENOUGH + _PER_DOUBLING * math.log2(max(len(class_), 1)), []
-    for (first, second), shared in sorted(met.items()):
-        accord = _Accord.of(censuses, first, second)
-        found = (
-            _likeness(
-                aspect, censuses[aspect], first, second, accord, (Sign.MISTAKE, aspect[1]) in shared
-            )
-            for aspect in shared
-        )
-        told = _telling(likenesses := [*filter(None, found)])
-        one, other, bits = class_[first], class_[second], sum(told.values()) + accord.bits
-        if told and bits >= enough and not _are_a_team(one, other):
-            kept = (likeness for likeness in likenesses if _question(likeness) in told)
-            couples.append(
-                Couple(one, other, (*sorted(kept, key=lambda x: -x.bits),), bits, accord.answers)
-            )
+    survey = _Survey(class_, usual)
+    couples = filter(None, map(survey.couple, sorted(survey.met)))
     return sorted(couples, key=lambda couple: -couple.bits)
+
+
+class _Survey:
+    """A class's censuses, and the aspects in which each pair has something rare in common."""
+
+    def __init__(self, class_: list[Portrait], usual: Usual) -> None:
+        self.class_, self.doublings = class_, math.log2(max(len(class_), _SMALL))
+        self.enough = _ENOUGH + _PER_DOUBLING * self.doublings
+        aspects = sorted({aspect for one in class_ for aspect in one.features})
+        self.censuses = {aspect: Census(aspect, class_, usual) for aspect in aspects}
+        self.twins: dict[Aspect, dict[Pair, Twins]] = {
+            (sign, where): twins_in(census, self.censuses.get((Sign.NAMES, where)))
+            for (sign, where), census in self.censuses.items()
+            if sign is Sign.STRUCTURE and where != OWN_CELLS
+        }
+        self.met: dict[Pair, list[Aspect]] = defaultdict(list)
+        for aspect, census in self.censuses.items():
+            for pair in _candidates(aspect[0], census).union(self.twins.get(aspect, ())):
+                self.met[pair].append(aspect)
+
+    def couple(self, pair: Pair) -> Couple | None:
+        accord = _Accord.of(self.censuses, *pair)
+        likenesses = [
+            *filter(None, (self._best(aspect, pair, accord) for aspect in self.met[pair]))
+        ]
+        told, (one, other) = _telling(likenesses), (self.class_[number] for number in pair)
+        if not told or sum(told.values()) + accord.bits < self.enough or _are_a_team(one, other):
+            return None
+        kept = sorted((x for x in likenesses if _question(x) in told), key=lambda x: -x.bits)
+        return Couple(one, other, (*kept,), _strength(told, kept) + accord.bits, accord.answers)
+
+    def _best(self, aspect: Aspect, pair: Pair, accord: "_Accord") -> Likeness | None:
+        census, is_odd_mistake = self.censuses[aspect], (Sign.MISTAKE, aspect[1]) in self.met[pair]
+        found = _likeness(aspect, census, *pair, accord, is_odd_mistake)
+        twins = self.twins.get(aspect, {}).get(pair)
+        doubt = _PER_ANSWER * self.doublings * math.log2(accord.unlike + 1)
+        if not twins or (spare := twins.bits - doubt) < 0:
+            return found
+        bits = max(math.ceil(self.enough) + _BY_CHANCE + spare, found.bits if found else 0)
+        return Likeness(aspect, bits, (*census.features[pair[0]],), twins.others, twins.manner)
 
 
 @dataclass(frozen=True)
@@ -93,6 +119,7 @@ class _Accord:
     """The answers that two hand-ins have alike, usual or not. It only supports what is rare."""
 
     group: int  # how many hand-ins have them all
+    unlike: int  # how many of their other answers differ
     bits: float = 0.0
     answers: tuple[str, ...] = ()
 
@@ -103,13 +130,15 @@ class _Accord:
         masks = {where: census.twins_of(first) for where, census in answered.items()}
         twins = {where: mask for where, mask in masks.items() if mask >> second & 1}
         group = reduce(and_, twins.values(), -1).bit_count()
+        unlike = len(answered.keys() - twins.keys() - {OWN_CELLS})
         if len(twins) < 2:
-            return cls(group)
+            return cls(group, unlike)
         bits = sum(
             answered[where].breadth * math.log2(answered[where].size / one.bit_count())
             for where, one in twins.items()
         )
-        return cls(group, 2 * bits * (len(twins) / len(answered)) ** 2 / (group - 1), (*twins,))
+        bits *= 2 * (len(twins) / len(answered)) ** 2 / (group - 1)
+        return cls(group, unlike, bits, (*twins,))
 
 
 def _question(likeness: Likeness) -> str:
@@ -118,10 +147,18 @@ def _question(likeness: Likeness) -> str:
 
 def _telling(likenesses: list[Likeness]) -> dict[str, float]:
     """By question, beyond what chance gives. Many small coincidences must not add up to a copy."""
-    totals: dict[str, float] = defaultdict(float)
-    for likeness in likenesses:
+    # Names only support: two who each renamed another's work may well have chosen the same.
+    totals = {_question(one): -_BY_CHANCE for one in likenesses if one.aspect[0] is not Sign.NAMES}
+    for likeness in (one for one in likenesses if _question(one) in totals):
         totals[_question(likeness)] += likeness.bits
-    return {question: bits - _BY_CHANCE for question, bits in totals.items() if bits > _BY_CHANCE}
+    return {question: bits for question, bits in totals.items() if bits > 0}
+
+
+def _strength(told: dict[str, float], likenesses: list[Likeness]) -> float:
+    """Several answers come before one: however long that is, both may have found it elsewhere."""
+    code = {one.aspect[1] for one in likenesses if one.aspect[0] is Sign.STRUCTURE}
+    excess = (max(told[answer] - _ONE_SOURCE, 0) for answer in code)
+    return sum(told.values()) - sum(bits - math.log2(1 + bits) for bits in excess if bits > 1)
 
 
 def _are_a_team(one: Portrait, other: Portrait) -> bool:
@@ -130,15 +167,14 @@ def _are_a_team(one: Portrait, other: Portrait) -> bool:
     return not {*ours}.isdisjoint(theirs)
 
 
-def _candidates(sign: Sign, census: Census) -> set[tuple[int, int]]:
+def _candidates(sign: Sign, census: Census) -> set[Pair]:
     groups = {(*some,) for feature, some in census.holders.items() if census.is_rare(feature)}
     if sign is Sign.STRUCTURE:  # usual statements can make an unusual whole, with one to spare
-        wholes = defaultdict(list)
-        for number, features in census.features.items():
-            whole = frozenset(features)
+        wholes = defaultdict[frozenset[Any], list[int]](list)
+        for whole, group in census.wholes.items():
             for key in {whole, *(whole - {one} for one in whole if len(whole) <= 30)}:
-                wholes[key].append(number)
-        groups |= {(*some,) for some in wholes.values() if len(some) <= census.few}
+                wholes[key] += group
+        groups |= {(*sorted(some),) for some in wholes.values() if len(some) <= census.few}
     return {pair for group in groups for pair in combinations(group, 2)}
 
 
@@ -152,7 +188,9 @@ def _likeness(
         overlap = len(shared) / (len(ours) + len(theirs) - len(shared))
         shared = shared if where != OWN_CELLS or overlap > 0.8 else rare
         bits = _of_structure(census, shared, rare, overlap)
-        group = accord.group if overlap == 1 else census.having_all(shared)
+        group: float = census.having_all(shared)
+        if overlap == 1:  # their other answers may set the two apart from the rest
+            group += census.variety * (accord.group - group)
         bits /= max(group - 1, 1)  # what several have, they may all have been shown
         if not is_odd_mistake:
             bits *= max(census.breadth, census.departure(shared), _REWORDED)

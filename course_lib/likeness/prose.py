@@ -53,3 +53,9 @@ def passages(runs: Iterable[Any]) -> list[list[Run]]:
 
 def words_in(passage: list[Run]) -> list[str]:
     return [*passage[0][:-1], *(run[-1] for run in passage)]
+
+
+def without_comments(source: str) -> str:
+    """Nor the lines that held nothing else. Docstrings go too, and other strings are emptied."""
+    marked = _COMMENT.sub(lambda found: "\0" if found.lastindex else '""', source)
+    return re.sub(r"(?m)^[ \t]*\0[ \t]*\n|(?<![ \t])[ \t]*\0", "", marked)

@@ -21,6 +21,7 @@ _SYMBOL, _USUAL_WORD, _MOST_WORD = 0.5, 2.5, 7.0
 _BROAD, _ANOTHER_WAY = 60, 7  # answers; operations that the solution does not use
 _LETTER = 0.9  # short words are common in any language
 _OWN_WAY = 0.15  # where fewer answers than this are like no other, answers repeat by nature
+_VARIED = 0.25  # and where more are, a repeated one is worth a look
 
 
 def few_of(size: int) -> int:
@@ -53,9 +54,17 @@ class Census:
         return few_of(len(self.features) if is_asked else self.size)
 
     @cached_property
+    def wholes(self) -> dict[frozenset[Any], list[int]]:
+        """Each answer as a whole, and who has just those features."""
+        found = defaultdict(list)
+        for number, features in self.features.items():
+            found[frozenset(features)].append(number)
+        return found
+
+    @cached_property
     def _sizes(self) -> list[int]:
         """Of the groups of equal answers, from the largest."""
-        return sorted((mask.bit_count() for mask in {*self._twins.values()}), reverse=True)
+        return sorted(map(len, self.wholes.values()), reverse=True)
 
     @cached_property
     def _alone(self) -> float:
@@ -72,6 +81,11 @@ class Census:
             if size > self.few or size >= least / 2:
                 least = size
         return least
+
+    @property
+    def variety(self) -> float:
+        """From 0 to 1: how far students find ways of their own to answer."""
+        return min(1.0, self._alone / _VARIED)
 
     @property
     def breadth(self) -> float:
@@ -100,10 +114,8 @@ class Census:
 
     @cached_property
     def _twins(self) -> dict[int, int]:
-        wholes, masks = {n: frozenset(one) for n, one in self.features.items()}, Counter[Hashable]()
-        for number, whole in wholes.items():
-            masks[whole] += 1 << number
-        return {number: masks[whole] for number, whole in wholes.items()}
+        masks = ((group, sum(1 << number for number in group)) for group in self.wholes.values())
+        return {number: mask for group, mask in masks for number in group}
 
     def _mask_of(self, feature: Hashable) -> int:
         return sum(1 << number for number in self.holders[feature])

@@ -8,17 +8,21 @@ from pathlib import Path
 from course_lib.assessment.assess import works_of
 from course_lib.assessment.assignment import Unreleased
 from course_lib.assessment.choosing import check_size
-from course_lib.assessment.notebook_file import NotGraded
+from course_lib.assessment.notebook_file import NotGraded, read_cells
+from course_lib.files import Files
 from course_lib.folder import Course, CourseError, Damaged, read_stored
 from course_lib.gradebook.opening import open_gradebook
 from course_lib.gradebook.releases import released
 from course_lib.gradebook.status import Standing, standings
 from course_lib.likeness.pairing import Couple, likely_copies
 from course_lib.likeness.portraits import Painter, Portrait
+from course_lib.likeness.runs import RawCell
 from course_lib.likeness.telling import evidence_of, evidence_page
 from course_lib.likeness.usual import usual_in
 from course_lib.lms.exported import Exported
 from course_lib.names import as_text, printable
+from course_lib.notebook.cells import mapping, text_of
+from course_lib.notebook.repair import Entry, Repaired
 from course_lib.settings import Limits
 from course_lib.wording import count, listing
 from course_lib.work.manifest import first_fingerprints
@@ -57,8 +61,26 @@ def _portrait(painter: Painter, work: Standing, limits: Limits) -> Portrait | No
     with suppress(NotGraded, OSError):
         check_size(files := work.hand_in.files, limits)
         found, _flags = works_of(painter.assignment, files, limits)
-        return painter.portrait(work, [one for one, is_theirs in found if is_theirs])
+        works = [one for one, is_theirs in found if is_theirs]
+        for one in works:
+            one.entries += _empty_cells(one, files, limits)
+        return painter.portrait(work, works)
     return None
+
+
+def _empty_cells(work: Repaired, files: Files, limits: Limits) -> list[Entry]:
+    """Repair drops them, but each has an id; and Jupyter adds one whenever the last cell is run."""
+    kept = [entry.handed_in for entry in work.entries if "cell_type" in entry.handed_in]
+    for name in (name for name in files if name.lower().endswith(".ipynb")):
+        with suppress(NotGraded):
+            cells = [*map(mapping, read_cells(name, files[name], limits))]
+            if kept and kept[-1] in cells:
+                return [Entry("", True, handed_in=c) for c in cells if _is_added_and_empty(c)]
+    return []
+
+
+def _is_added_and_empty(cell: RawCell) -> bool:
+    return not text_of(cell).strip() and "nbgrader" not in mapping(cell.get("metadata"))
 
 
 def _earlier_cells(course: Course) -> frozenset[str]:

@@ -31,8 +31,9 @@ def _sentence(likeness: Likeness) -> str:
         found = [*map(words_in, passages(shared))]
         words = sum(map(len, found))
         listed = f"{words} words, such as “{' '.join(max(found, key=len)[:12])[:200]}”"
+    manner = f", with the same {' and '.join(likeness.manner)}" * bool(likeness.manner)
     what = {
-        Sign.STRUCTURE: f"{count(len(shared), 'statement')} of the same structure",
+        Sign.STRUCTURE: f"{count(len(shared), 'statement')} of the same structure{manner}",
         Sign.NAMES: f"the same names ({listed})",
         Sign.MISTAKE: "the same wrong results, from no known mistake",
         Sign.TYPED: f"the same wrong value ({listed})",

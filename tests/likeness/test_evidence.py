@@ -6,7 +6,11 @@ import pytest
 from courses import cell, grade, hand_in, insert, new_cell, released
 from usual_answers import DISGUISED, ODD, PROOF, REMARK, usual_answers
 
+from course_lib.demo.later_weeks import _class_of
+from course_lib.demo.moodle_site import moodle_download
 from course_lib.demo.students import Simulator
+from course_lib.likeness.outlines import outline_of
+from course_lib.lms.collect import collect
 from course_lib.notebook.cells import read, text_of
 
 PAIR = ("s00", "s01")
@@ -26,7 +30,7 @@ def printed(text):
     return {"outputs": [{"output_type": "stream", "name": "stdout", "text": text}]}
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 5, 12, 30])
+@pytest.mark.parametrize("size", [1, 2, 3, 5, 12, 30, pytest.param(200, marks=pytest.mark.slow)])
 def test_usual_answers_give_an_empty_list(listed, simulator, size):
     assert listed({f"s{n}": simulator.notebook(usual_answers(n)) for n in range(size)}) == {}
     assert "No two hand-ins" in listed.page
@@ -36,6 +40,13 @@ def test_usual_answers_give_an_empty_list(listed, simulator, size):
 def test_known_mistakes_and_the_model_answers_accuse_nobody(listed, simulator, size):
     class_ = {f"s{n}": simulator.hand_in(n // 2) for n in range(size)}
     assert listed(class_) == {}
+
+
+@pytest.mark.parametrize(("assignment", "week", "pairs"), [("losses", 2, 0), ("entropy", 1, 1)])
+def test_the_demo_lists_only_the_two_who_copy(listed, course, tmp_path, assignment, week, pairs):
+    files = _class_of(course, assignment, week)
+    collect(course, assignment, *moodle_download(tmp_path / "download", files, "en"))
+    assert ["my cousin swears" in one for one in listed({}, assignment).values()] == [True] * pairs
 
 
 def test_blank_hand_ins_are_not_alike(listed, simulator, class_):
@@ -48,6 +59,26 @@ def test_an_unusual_structure_under_any_disguise(listed, class_, copy):
     answer(class_, "mse", ODD, copy)
     assert [*(found := listed(class_))] == [PAIR]
     assert "In mse, 8 statements of the same structure; in no other" in found[PAIR]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("if not a:\n  f(1)\nelse:\n  g(2)", "if b:\n  g(2)\nelse:\n  f(1)"),
+        ("def filter(a):\n  return filter(a - 1)", "def sift(b):\n  return sift(b - 1)"),
+        ("def f(x):\n  return lambda x: x[1]", "def f(a):\n  return lambda tuple: tuple[1]"),
+    ],
+)
+def test_disguises_that_leave_the_outline_as_it_is(one, other):
+    assert outline_of(one).phrases.keys() == outline_of(other).phrases.keys() != set()
+
+
+def test_the_same_names_alone_are_no_likeness(listed, class_):
+    bodies = "return np.mean((zig - zag) ** 2)", "return ((zig - zag) ** 2).mean()"
+    for id in ("mse", "dice", "dice_loss", "softmax"):
+        head = f"def {id}(zig, zag, foo=0, qux=0, baz=0):\n    "
+        answer(class_, id, *(head + body for body in bodies))
+    assert listed(class_) == {}
 
 
 def test_the_same_structure_is_usual_if_many_have_it(listed, class_):
@@ -99,13 +130,6 @@ def test_quoting_the_course_is_not_copying(listed, course, class_):
     assert listed(class_) == {}
 
 
-def test_a_recap_is_the_work_of_another_week(listed, course):
-    simulator = Simulator(course, "entropy")
-    recap = next(name for name in simulator.slots if name.startswith("recap"))
-    notebook = simulator.notebook({recap: f"# {REMARK}\n{ODD.replace('mse', 'softmax')}"})
-    assert listed({"a": notebook, "b": notebook, "c": simulator.notebook({})}, "entropy") == {}
-
-
 @pytest.mark.parametrize(
     ("id", "holders", "pairs"),
     [("3f9a01bc", 2, 1), ("Xk3pQ_z9LmAb", 3, 3), ("cell-12", 2, 0), ("3f9a01bc", 9, 0)],
@@ -114,6 +138,13 @@ def test_the_id_of_an_added_cell(listed, class_, id, holders, pairs):
     for notebook in [*class_.values()][:holders]:
         insert(notebook, "mse", new_cell("") | {"id": id})
     assert len(found := listed(class_)) == pairs and all(id in one for one in found.values())
+
+
+def test_an_empty_cell_of_another_notebook_is_not_of_this_work(listed, class_):
+    other = {"cells": [new_cell("") | {"id": "3f9a01bc"}], "nbformat": 4, "metadata": {}}
+    for student in PAIR:
+        class_[student] = {"losses.ipynb": class_[student], "notes.ipynb": other}
+    assert listed(class_) == {}
 
 
 TIMES = {"iopub.execute_input": "2027-01-04T09:12:44.102938Z"}

@@ -5,7 +5,7 @@ import zipfile
 from json import dumps
 
 import pytest
-from courses import contents, hand_in, insert, new_cell, tagged
+from courses import contents, grade, hand_in, insert, new_cell, tagged
 from nbformat.v4 import new_code_cell
 from own import filled, released_lines, solution, write_notebook
 from usual_answers import DISGUISED, ODD, PROOF, REMARK
@@ -24,7 +24,8 @@ def copied(simulator):
 
 
 def test_it_changes_nothing_in_the_course(listed, course, copied, monkeypatch, capsys, tmp_path):
-    assert [*listed(copied)] == [("ana", "bo")]
+    assert [*listed(copied)] == [("ana", "bo")]  # before grading
+    grade(course)
     assert "evidence for a conversation" in listed.page and "changes no mark" in listed.page
     before = contents(course)
     monkeypatch.chdir(course.root)
@@ -71,7 +72,7 @@ def test_students_text_stays_text(listed, simulator):
     found = listed({"=1+1": notebook, "@<i>bo": notebook, "cy": simulator.notebook({})})
     assert [*found] == [("'=1+1", "'@<i>bo")]
     assert not any(tag in listed.page for tag in ("<script", "<img", "<i>"))
-    assert listed.page.count(html.escape(attack)) == 4
+    assert listed.page.count(html.escape(attack)) == 6  # code, comment and proof, on each side
 
 
 def test_a_team_is_one_hand_in(listed, course, copied, tmp_path):
@@ -123,3 +124,21 @@ def test_only_hand_ins_with_something_rare_in_common_are_compared(listed, simula
     answers = ({"mse": ODD.replace("= 0", f"= {n // 2}.125")} for n in range(60))
     found = listed({f"s{n:02}": simulator.notebook(one) for n, one in enumerate(answers)})
     assert {*compared} == {(n, n + 1) for n in range(0, 60, 2)} and len(found) == 30
+
+
+def test_released_text_and_a_recap_are_not_this_weeks_work(listed, tmp_path):
+    (tmp_path / "plain/source").mkdir(parents=True)
+    (tmp_path / "plain/nbgrader_config.py").touch()
+    plain, given = Course(tmp_path / "plain"), f"# {REMARK}\n{ODD}\n"
+    cells = [
+        tagged(new_code_cell, "recap_mse", solution("def mse(a, b):", "return 0"), True),
+        tagged(new_code_cell, "answer", given + solution("def f(a):", "return 0"), True),
+        tagged(new_code_cell, "test", "assert f(1) == 0", points=1),
+    ]
+    write_notebook(plain, cells)
+    released_lines(plain)
+    own = f"# {PROOF[0]}\n# {PROOF[1]}\ndef mse(a, b):\n    return 0\n"
+    answers = {"recap_mse": own, "answer": f"{given}def f(a):\n    return 0"}
+    assert listed(dict.fromkeys("ab", filled(plain, answers)), "mine", plain) == {}
+    answers["answer"] += f"\n{own}"
+    assert [*listed(dict.fromkeys("ab", filled(plain, answers)), "mine", plain)] == [("a", "b")]
