@@ -138,6 +138,7 @@ def test_the_id_of_an_added_cell(listed, class_, id, holders, pairs):
     for notebook in [*class_.values()][:holders]:
         insert(notebook, "mse", new_cell("") | {"id": id})
     assert len(found := listed(class_)) == pairs and all(id in one for one in found.values())
+    assert listed.page.count("an empty cell") == 2 * pairs
 
 
 def test_an_empty_cell_of_another_notebook_is_not_of_this_work(listed, class_):
