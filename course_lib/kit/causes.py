@@ -89,6 +89,8 @@ def cause_of(outcome: Outcome, source: str, known: list[str]) -> str:
     cause = next((_(text) for key, text in _CAUSES.items() if re.search(key, said)), "")
     if unknown := re.search(r"^NameError: name '(\w+)'", said):
         code = without_comments(source)
+        if unknown[1] in dir(np) and re.search(rf"(?<![\w.]){unknown[1]}\(", code):
+            return f"{cause} " + _("Did you mean `{name}`?").format(name=f"np.{unknown[1]}")
         names = [*re.findall(r"[^\W\d]\w*", code), *known, "np", *vars(builtins)]
     elif unknown := re.search(r"module 'numpy' has no attribute '(\w+)'", said):
         cause, names = _("Numpy has nothing of that name."), dir(np)

@@ -100,7 +100,9 @@ def _symptoms(verdict: Verdict, unread: list[str]) -> Iterator[Pattern]:
     if unread and not any(outcome.failure for outcome in verdict.outcomes):
         yield Pattern(N_("It never uses `{name}`."), {"name": unread[0]})
     fitting = []  # each with how many passing cases have the property too
-    for pattern, holds in _properties(verdict) if passing > len(cases) // 8 else ():
+    refusals = {number for number, case in enumerate(cases) if isinstance(case.expected, Raises)}
+    is_telling = passing - len(refusals - failed) > len(cases) // 8  # a guard alone tells nothing
+    for pattern, holds in _properties(verdict) if is_telling else ():
         having = {number for number, case in enumerate(cases) if holds(case)}
         if failed <= having:
             fitting.append((len(having - failed), pattern))

@@ -6,6 +6,7 @@ import pytest
 from diagnoses import answers, diagnosed, frozen, plain_task, verdict_on
 
 from course_lib.authoring.freeze import public_part
+from course_lib.kit.cases import Call, Raises
 from course_lib.kit.i18n import speaking
 from course_lib.kit.selfcheck import card_for
 from course_lib.kit.verdict import State
@@ -215,6 +216,7 @@ def test_the_self_check_shows_the_line_and_the_sort_of_change_and_not_the_fix():
     ("body", "words"),
     [
         ("return np.mean((reference - estimat) ** 2)", "Did you mean `estimate`?"),
+        (f"return mean({SQUARES})", "Did you mean `np.mean`?"),
         (f"return np.meen({SQUARES})", "Did you mean `mean`?"),
         ("return [1].append(2)[0] + reference.size", "A value is `None`"),
         ("return reference.ravel()[99] - np.ones(2)", "An index goes past the end"),
@@ -225,6 +227,16 @@ def test_the_self_check_shows_the_line_and_the_sort_of_change_and_not_the_fix():
 )
 def test_the_self_check_gives_the_cause(body, words):
     assert words in self_check(MSE + body).text()
+
+
+def test_cases_that_only_a_guard_passes_make_no_pattern():
+    task = plain_task(lambda items, limit: [*items], ([1, 2], 1), ([3, 4], 4), ([5, 6], 5))
+    task.name = "f"
+    task.cases += [Call("", [[1, 2], limit], Raises(ValueError)) for limit in (-1, -2)]
+    code = (
+        "def f(items, limit):\n    if limit < 0:\n        raise ValueError\n    return items.T.T.T"
+    )
+    assert "only where" not in str(diagnosed(task, code).pattern)
 
 
 def test_the_self_check_sees_a_misnamed_function():
