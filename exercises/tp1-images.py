@@ -484,7 +484,9 @@ def sides_swapped(binary):
     return 9 - images.one_or_eight(binary)
 
 
-@one_or_eight.mistake("Every image is read as a 1. Where is your cut on the histogram?")
+@one_or_eight.mistake(
+    "Every image is read as a 1. Where is your cut on the histogram? Do you binarize twice?"
+)
 def always_one(binary):
     return 1
 
