@@ -514,6 +514,116 @@ quiz(
     ),
 )
 
+
+@exercise(reference=perceptron.updates_by_order, needs=["predict", "update", "epoch", "train"])
+def updates_by_order(rng):
+    line = [[1.0, 2.0], [1.0, -1.0], [1.0, 1.0]], [1, -1, -1]
+    turns = [[1, 2, 0], [0, 1, 2], [2, 0, 1]]
+    yield Case("three points, in three orders", [0.0, 0.0], *line, 1.0, 20, turns, public=True)
+    yield Case("two epochs at most", [2.0, -1.0], *line, 0.5, 2, turns[::2], public=True)
+    mixed = [[1, 2, 3, 0], [2, 0, 3, 1], [3, 2, 1, 0]]
+    yield Case("OR, with eta 0.5", [1.0, -1.0, 0.5], CORNERS, OR, 0.5, 20, mixed, public=True)
+    yield Case("a single order", [1.0, 0.0, 1.0], CORNERS, NAND, 0.5, 20, mixed[:1])
+    yield Case("the same order twice", ZERO, CORNERS, OR, 1.0, 20, [mixed[1]] * 2)
+    yield Case("AND, with eta 2", [1.0, -3.0, 0.0], CORNERS, AND, 2.0, 20, mixed)
+    yield Case("one epoch at most", [0.5, 1.0, -1.0], CORNERS, NAND, 1.0, 1, mixed)
+    yield Case("XOR, which cannot be learned", [0.5, 1.0, -2.0], CORNERS, XOR, 0.5, 4, mixed)
+    for count, size, eta in ((6, 2, 0.3), (5, 5, 0.1), (7, 3, 0.5)):
+        data, labels = cloud(rng, count, size)
+        w = -labels[0] * data[0]  # wrong on the first example
+        orders = np.array([rng.permutation(count) for _ in range(4)])
+        yield Case(f"{count} examples of size {size}", w, data, labels, eta, 5, orders)
+
+
+def runs_by_order(w, data, labels, eta, max_epochs, orders):
+    """Each run's list of updates."""
+    return [perceptron.train(w, data[order], labels[order], eta, max_epochs)[1] for order in orders]
+
+
+@updates_by_order.mistake(
+    "Each run starts from the weights that the last one learned, so two things change at once. "
+    "Does your loop overwrite `w`?",
+    credit=0.5,
+)
+def goes_on_from_the_last_run(w, data, labels, eta, max_epochs, orders):
+    totals = []
+    for order in orders:
+        w, updates = perceptron.train(w, data[order], labels[order], eta, max_epochs)
+        totals.append(sum(updates))
+    return totals
+
+
+@updates_by_order.mistake(
+    "The examples move and their labels stay behind: that is another problem to learn.", credit=0.5
+)
+def labels_stay_behind(w, data, labels, eta, max_epochs, orders):
+    return [sum(perceptron.train(w, data[order], labels, eta, max_epochs)[1]) for order in orders]
+
+
+@updates_by_order.mistake(
+    "Every run sees the examples in their original order. Where do you use each row of `orders`?",
+    credit=0.25,
+)
+def never_reorders(w, data, labels, eta, max_epochs, orders):
+    return [sum(perceptron.train(w, data, labels, eta, max_epochs)[1])] * len(orders)
+
+
+@updates_by_order.mistake(
+    "Each order is applied on top of the last one. Does your loop overwrite `data` and `labels`?",
+    credit=0.5,
+)
+def reorders_the_reordered(w, data, labels, eta, max_epochs, orders):
+    totals = []
+    for order in orders:
+        data, labels = data[order], labels[order]
+        totals.append(sum(perceptron.train(w, data, labels, eta, max_epochs)[1]))
+    return totals
+
+
+@updates_by_order.mistake(
+    "You count each run's epochs. How many updates did they make?", credit=0.5
+)
+def counts_the_epochs(w, data, labels, eta, max_epochs, orders):
+    return [len(run) for run in runs_by_order(w, data, labels, eta, max_epochs, orders)]
+
+
+@updates_by_order.mistake(
+    "You measure the first epoch only. The total is that of a whole training.", credit=0.25
+)
+def first_epoch_only(w, data, labels, eta, max_epochs, orders):
+    return perceptron.updates_by_order(w, data, labels, eta, 1, orders)
+
+
+@updates_by_order.mistake(
+    "Each run gives a list here, with a count for each epoch. One total is expected.", credit=0.5
+)
+def not_added_up(w, data, labels, eta, max_epochs, orders):
+    return runs_by_order(w, data, labels, eta, max_epochs, orders)
+
+
+@updates_by_order.right
+def epoch_by_epoch(w, data, labels, eta, max_epochs, orders):
+    totals = np.zeros(len(orders))
+    for k, order in enumerate(orders):
+        weights = w
+        for _ in range(max_epochs):
+            weights, count = perceptron.epoch(weights, data[order], labels[order], eta)
+            totals[k] += count
+    return totals
+
+
+quiz(
+    "order_effect",
+    Choice(
+        "why_order_matters",
+        "c",
+        "Each example meets the weights that those before it left, so another order makes other "
+        "updates. The points are the same, each is seen once in an epoch, and whole numbers are "
+        "not rounded.",
+        options="abcd",
+    ),
+)
+
 quiz(
     "and_steps",
     Choice(

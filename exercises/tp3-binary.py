@@ -6,11 +6,22 @@ agree exactly.
 
 import numpy as np
 
-from course_lib.authoring import Case, Number, Seed, TrueFalse, Uniform, exercise, quiz, recap
+from course_lib.authoring import (
+    Case,
+    Number,
+    Seed,
+    TrueFalse,
+    Uniform,
+    exercise,
+    quiz,
+    recap,
+    record,
+)
 from course_lib.reference import binary, images, perceptron
 
 recap("tp1-images", "binarize")
 recap("tp2-perceptron", "predict", "update", "epoch", "train")
+record(my_etas=[0.002, 50])
 
 
 def grey(levels):
@@ -518,6 +529,87 @@ def ever_longer_rounds(w, data, labels, valid_data, valid_labels, eta, n_epochs)
 def error_rates(w, data, labels, valid_data, valid_labels, eta, n_epochs):
     train, valid = binary.learning_curves(w, data, labels, valid_data, valid_labels, eta, n_epochs)
     return np.divide(train, len(labels)), np.divide(valid, len(valid_labels))
+
+
+@exercise(
+    reference=binary.curves_by_rate,
+    needs=["predict", "update", "epoch", "train", "count_errors", "learning_curves"],
+)
+def curves_by_rate(rng):
+    line = examples([2], [1], [0]), [1, -1, -1]
+    unseen = examples([3], [0.5], [1.5], [-1]), [1, -1, -1, 1]
+    yield Case("three rates", [2.0, 1.0], *line, *unseen, [1.0, 0.25, 2.0], 4, public=True)
+    yield Case("a single rate", [2.0, 1.0], *line, *unseen, [0.5], 3, public=True)
+    yield Case("a single epoch", [1.0, 2.0], *line, *unseen, [0.125, 4.0, 1.0], 1)
+    yield Case("the same rate twice", [3.0, -1.0], *line, *unseen, [0.5, 0.5], 3)
+    yield Case("more epochs than are needed", [-2.0, 0.5], *line, *unseen, [0.5, 0.25], 5)
+    for count, size, etas, n_epochs in (
+        (8, 3, [0.3], 2),
+        (9, 4, [2.0, 0.01, 0.2], 2),
+        (7, 5, [0.02, 1.0], 3),
+        (8, 4, [5.0, 0.5, 0.1, 0.01], 2),
+    ):
+        sets = *cloud(rng, count, size), *cloud(rng, 10, size)
+        yield Case("random examples", rng.normal(size=size), *sets, etas, n_epochs)
+
+
+@curves_by_rate.mistake(
+    "Each run starts from the weights that the last one learned, so two things change at once. "
+    "Which weights should every run start from?",
+    credit=0.5,
+)
+def goes_on_from_the_last_run(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    runs = []
+    for eta in etas:
+        weights = states(w, data, labels, eta, n_epochs)[1:]
+        runs.append(errors_of(weights, data, labels, valid_data, valid_labels))
+        w = weights[-1]
+    return tuple(zip(*runs))
+
+
+@curves_by_rate.mistake("Every run uses the first rate. What changes in your loop?", credit=0.25)
+def one_rate_for_all(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    same = [etas[0]] * len(etas)
+    return binary.curves_by_rate(w, data, labels, valid_data, valid_labels, same, n_epochs)
+
+
+@curves_by_rate.mistake("Only the first rate is tried. Is `return` inside the loop?", credit=0.25)
+def first_rate_only(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    return binary.curves_by_rate(w, data, labels, valid_data, valid_labels, etas[:1], n_epochs)
+
+
+@curves_by_rate.mistake(
+    "Both lists are measured on the training set. Where does the validation set come in?",
+    credit=0.5,
+)
+def validates_on_the_training_set(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    return binary.curves_by_rate(w, data, labels, data, labels, etas, n_epochs)
+
+
+@curves_by_rate.mistake(
+    "You return a pair for each rate. One pair is expected: all the training curves, then all "
+    "the validation curves.",
+    credit=0.75,
+)
+def a_pair_for_each_rate(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    sets = data, labels, valid_data, valid_labels
+    return [binary.learning_curves(w, *sets, eta, n_epochs) for eta in etas]
+
+
+@curves_by_rate.mistake(
+    "The curves are joined end to end. Each should stay a list of its own: `append` does that, "
+    "and `+=` does not.",
+    credit=0.5,
+)
+def curves_end_to_end(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    both = binary.curves_by_rate(w, data, labels, valid_data, valid_labels, etas, n_epochs)
+    return np.ravel(both[0]), np.ravel(both[1])
+
+
+@curves_by_rate.right
+def one_array(w, data, labels, valid_data, valid_labels, etas, n_epochs):
+    sets = data, labels, valid_data, valid_labels
+    return np.stack([binary.learning_curves(w, *sets, eta, n_epochs) for eta in etas], axis=1)
 
 
 quiz(

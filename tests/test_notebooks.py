@@ -102,7 +102,7 @@ def test_a_missed_lab_closes_no_experiment(edition, name):
             "tp3-binary",
             "return w, updates",
             "return w, updates[1:]",
-            "two-sets untrained etas reading",
+            "two-sets untrained etas etas-plot reading",
         ),
         ("tp4-multiclass", "image > threshold", "image >= threshold", ""),
         ("tp5-evaluation", "np.argmax(data @ W", "np.argmin(data @ W", "data untrained"),

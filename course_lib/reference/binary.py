@@ -60,3 +60,18 @@ def learning_curves(
         train_errors.append(count_errors(w, train_data, train_labels))
         valid_errors.append(count_errors(w, valid_data, valid_labels))
     return train_errors, valid_errors
+
+
+def curves_by_rate(
+    w: np.ndarray,
+    train_data: np.ndarray,
+    train_labels: np.ndarray,
+    valid_data: np.ndarray,
+    valid_labels: np.ndarray,
+    etas: np.ndarray,
+    n_epochs: int,
+) -> tuple[list[list[int]], list[list[int]]]:
+    """The training curves and the validation curves: one of each for each rate, all from `w`."""
+    sets = train_data, train_labels, valid_data, valid_labels
+    runs = [learning_curves(w, *sets, eta, n_epochs) for eta in etas]
+    return [run[0] for run in runs], [run[1] for run in runs]

@@ -43,6 +43,18 @@ def train(
     return w, updates
 
 
+def updates_by_order(
+    w: np.ndarray,
+    data: np.ndarray,
+    labels: np.ndarray,
+    eta: float,
+    max_epochs: int,
+    orders: np.ndarray,
+) -> list[int]:
+    """For each row of `orders`, the updates of a training from `w` on the examples so ordered."""
+    return [sum(train(w, data[order], labels[order], eta, max_epochs)[1]) for order in orders]
+
+
 def separator(w: np.ndarray, x1: float) -> float:
     """The x2 for which w·(1, x1, x2) = 0."""
     return -(w[0] + w[1] * x1) / w[2]

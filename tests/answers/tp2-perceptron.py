@@ -104,6 +104,22 @@ def train(w, data, labels, eta, max_epochs):
     return w, [count] + later
 """,
     ],
+    "updates_by_order": [
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    return np.array([np.sum(train(w, data[o], labels[o], eta, max_epochs)[1]) for o in orders])
+""",
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    totals = [0] * len(orders)
+    for k in range(orders.shape[0]):
+        rows = np.array([data[i] for i in orders[k]])
+        signs = [labels[i] for i in orders[k]]
+        for count in train(w.copy(), rows, signs, eta, max_epochs)[1]:
+            totals[k] += count
+    return totals
+""",
+    ],
 }
 
 WRONG = {
@@ -192,6 +208,29 @@ def train(w, data, labels, eta, max_epochs):
             break
         updates.append(count)
     return w, updates + [0]
+""",
+    ],
+    "updates_by_order": [
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    inverses = np.argsort(orders)
+    return [sum(train(w, data[o], labels[o], eta, max_epochs)[1]) for o in inverses]
+""",
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    return [sum(train(0 * w, data[o], labels[o], eta, max_epochs)[1]) for o in orders]
+""",
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    return [sum(train(w, data[o], labels[o], 1.0, max_epochs)[1]) for o in orders]
+""",
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    return [sum(train(w, data[o], labels[o], eta, 50)[1]) for o in orders]
+""",
+        """
+def updates_by_order(w, data, labels, eta, max_epochs, orders):
+    return np.cumsum([sum(train(w, data[o], labels[o], eta, max_epochs)[1]) for o in orders])
 """,
     ],
 }

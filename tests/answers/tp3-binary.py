@@ -153,6 +153,24 @@ def learning_curves(w, train_data, train_labels, valid_data, valid_labels, eta, 
     ]
 """,
     ],
+    "curves_by_rate": [
+        """
+def curves_by_rate(w, train_data, train_labels, valid_data, valid_labels, etas, n_epochs):
+    sets = train_data, train_labels, valid_data, valid_labels
+    return tuple(zip(*[learning_curves(w.copy(), *sets, eta, n_epochs) for eta in etas]))
+""",
+        """
+def curves_by_rate(w, train_data, train_labels, valid_data, valid_labels, etas, n_epochs):
+    first, second = np.zeros((2, len(etas), n_epochs))
+    for i in range(len(etas)):
+        weights = w
+        for j in range(n_epochs):
+            weights, _ = epoch(weights, train_data, train_labels, etas[i])
+            first[i, j] = count_errors(weights, train_data, train_labels)
+            second[i, j] = count_errors(weights, valid_data, valid_labels)
+    return first, second
+""",
+    ],
 }
 
 WRONG = {
@@ -282,6 +300,28 @@ def learning_curves(w, train_data, train_labels, valid_data, valid_labels, eta, 
         [count_errors(past, train_data, train_labels) for past in history],
         [count_errors(past, valid_data, valid_labels) for past in history],
     )
+""",
+    ],
+    "curves_by_rate": [
+        """
+def curves_by_rate(w, train_data, train_labels, valid_data, valid_labels, etas, n_epochs):
+    sets = train_data, train_labels, valid_data, valid_labels
+    return tuple(zip(*[learning_curves(w, *sets, eta, n_epochs) for eta in sorted(etas)]))
+""",
+        """
+def curves_by_rate(w, train_data, train_labels, valid_data, valid_labels, etas, n_epochs):
+    sets = train_data, train_labels, valid_data, valid_labels
+    return tuple(zip(*[learning_curves(0 * w, *sets, eta, n_epochs) for eta in etas]))
+""",
+        """
+def curves_by_rate(w, train_data, train_labels, valid_data, valid_labels, etas, n_epochs):
+    sets = train_data, train_labels, valid_data, valid_labels
+    return tuple(zip(*[learning_curves(w, *sets, eta, n_epochs)[::-1] for eta in etas]))
+""",
+        """
+def curves_by_rate(w, train_data, train_labels, valid_data, valid_labels, etas, n_epochs):
+    sets = train_data, train_labels, valid_data, valid_labels
+    return learning_curves(w, *sets, etas[-1], n_epochs)
 """,
     ],
 }

@@ -1,5 +1,7 @@
 """The answer keys of the first two labs are true, and `one_or_eight` is marked as it is checked."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from whole_runs import REPOSITORY
@@ -76,6 +78,7 @@ def test_the_keys_on_the_perceptron_are_what_the_runs_show():
         },
         **{f"epochs_from_{name}": np.count_nonzero(run[1]) for name, run in runs.items()},
         "same_line_from_every_start": np.linalg.matrix_rank([r[0] for r in runs.values()]) == 1,
+        "why_order_matters": "c",  # the next test rules out the others
         "reason_at_update_1": why_no_line_shows(history[1]),
         "reason_at_update_7": why_no_line_shows(history[7]),
         "starts_that_fail": sum(0 not in run for run in random_runs),
@@ -83,6 +86,14 @@ def test_the_keys_on_the_perceptron_are_what_the_runs_show():
         "updates_in_last_epoch": updates[29],
         "same_weights_prove_convergence": not (np.array_equal(after, stuck) and count),
     }
+
+
+def test_the_order_changes_the_updates_although_every_run_converges_on_whole_numbers():
+    orders = np.array(list(permutations(range(4))))
+    totals = perceptron.updates_by_order(np.zeros(3), CORNERS, AND, 1, 50, orders)
+    runs = [perceptron.train(np.zeros(3), CORNERS[order], AND[order], 1, 50) for order in orders]
+    assert totals[0] == 18 and set(totals) == {18, 20, 22}
+    assert all(updates[-1] == 0 and not np.any(w % 1) for w, updates in runs)
 
 
 @pytest.fixture(scope="module")
