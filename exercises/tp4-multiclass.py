@@ -15,12 +15,14 @@ from course_lib.authoring import (
     exercise,
     quiz,
     recap,
+    record,
 )
 from course_lib.reference import information, multiclass
 
 recap("entropy", "stable_softmax")
 recap("tp1-images", "binarize")
 recap("tp3-binary", "to_vector", "build_data")
+record(pile_sizes=[10, 100, 500, 2000])
 
 # One pixel and three classes.
 ZEROS = np.zeros((2, 3))
@@ -414,6 +416,125 @@ def wrong_axis(W, data):
 def no_axis(W, data):
     return np.argmax(data @ W)
 
+
+def labelled(rng, count, truth):
+    """Examples whose labels a model can learn, so that its training shows in its errors."""
+    data = examples(rng, count, len(truth))
+    return data, multiclass.classify(truth, data)
+
+
+@exercise(
+    reference=multiclass.errors_by_order,
+    needs=["stable_softmax", "one_hot", "infer", "softmax_update", "softmax_epoch", "classify"],
+)
+def errors_by_order(rng):
+    dark, lit = [1.0, 0.0], [1.0, 1.0]
+    training = [dark, lit, lit], [0, 1, 2]
+    validation = [dark, dark, lit, lit, lit, lit], [0, 2, 1, 1, 1, 2]
+    yield Case("one order", SMALL, *training, *validation, 2.0, [[0, 1, 2]], public=True)
+    yield Case(
+        "two orders", SMALL, *training, *validation, 2.0, [[0, 1, 2], [2, 0, 1]], public=True
+    )
+    line = [[1.0, value] for value in (-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0)]
+    validation = line, [2, 2, 2, 0, 0, 1, 1, 1]
+    training = [line[1], line[3], line[5], line[7]], [2, 0, 1, 1]
+    orders = [[3, 2, 1, 0], [0, 2, 3, 1], [1, 0, 3, 2]]
+    yield Case("three orders", -SMALL, *training, *validation, 0.5, orders, public=True)
+    yield Case("the same order twice", -SMALL, *training, *validation, 0.25, [[2, 0, 3, 1]] * 2)
+    for count, shape, eta, n_orders in (
+        (5, (3, 2), 1.0, 4),
+        (5, (4, 6), 1.5, 3),
+        (6, (3, 3), 0.5, 3),
+        (6, (4, 4), 1.0, 2),
+        (7, (3, 5), 0.7, 3),
+        (8, (4, 3), 0.3, 3),
+        (8, (5, 4), 0.6, 3),
+    ):
+        W, truth = rng.normal(size=(2, *shape))
+        sets = *labelled(rng, count, truth), *labelled(rng, 30, truth)
+        orders = [rng.permutation(count).tolist() for _ in range(n_orders)]
+        yield Case("random orders", W, *sets, eta, orders)
+
+
+def count_errors(W, data, labels):
+    return np.sum(multiclass.classify(W, data) != labels)
+
+
+@errors_by_order.right
+def one_update_at_a_time_and_ties_the_other_way(
+    W, data, labels, valid_data, valid_labels, eta, orders
+):
+    errors = np.zeros(len(orders))
+    for n, order in enumerate(orders):
+        trained = W.copy()
+        for i in order:
+            trained -= eta * np.outer(
+                data[i], multiclass.infer(trained, data[i]) - np.eye(W.shape[1])[labels[i]]
+            )
+        errors[n] = count_errors(trained[:, ::-1], valid_data, W.shape[1] - 1 - valid_labels)
+    return errors
+
+
+@errors_by_order.mistake(
+    "Each run goes on from the weights that the last one left, so more than the order varies. "
+    "Where should each run start?",
+    credit=0.25,
+)
+def goes_on_training(W, data, labels, valid_data, valid_labels, eta, orders):
+    errors = []
+    for order in orders:
+        W = multiclass.softmax_epoch(W, data[order], labels[order], eta)
+        errors.append(count_errors(W, valid_data, valid_labels))
+    return errors
+
+
+@errors_by_order.mistake(
+    "The examples move, but their labels stay behind. Does each image still have its own label?",
+    credit=0.5,
+)
+def labels_stay(W, data, labels, valid_data, valid_labels, eta, orders):
+    models = [multiclass.softmax_epoch(W, data[order], labels, eta) for order in orders]
+    return [count_errors(model, valid_data, valid_labels) for model in models]
+
+
+@errors_by_order.mistake("Every run takes the examples as they were given. Where is `order` used?")
+def ignores_the_order(W, data, labels, valid_data, valid_labels, eta, orders):
+    trained = multiclass.softmax_epoch(W, data, labels, eta)
+    return [count_errors(trained, valid_data, valid_labels)] * len(orders)
+
+
+@errors_by_order.mistake(
+    "These errors are on the examples that the model learned from. Which set should judge it?",
+    credit=0.5,
+)
+def on_the_training_set(W, data, labels, valid_data, valid_labels, eta, orders):
+    return multiclass.errors_by_order(W, data, labels, data, labels, eta, orders)
+
+
+@errors_by_order.mistake(
+    "These are the errors of the starting weights. Which matrix should be measured?"
+)
+def measures_the_start(W, data, labels, valid_data, valid_labels, eta, orders):
+    return [count_errors(W, valid_data, valid_labels)] * len(orders)
+
+
+@errors_by_order.mistake("These are shares of the validation set. Count the errors.", credit=0.5)
+def shares(W, data, labels, valid_data, valid_labels, eta, orders):
+    errors = multiclass.errors_by_order(W, data, labels, valid_data, valid_labels, eta, orders)
+    return np.array(errors) / len(valid_labels)
+
+
+quiz(
+    "sorting",
+    Choice(
+        "why_it_fails",
+        "c",
+        "The epoch ends on about 500 nines. Each raises class 9 and lowers its rivals, on pixels "
+        "that all digits share, and nothing corrects that. Sorted the other way, the same images "
+        "give a model that mostly answers 0. It fails on its training images too.",
+        options="abcd",
+    ),
+)
 
 quiz(
     "by_hand",

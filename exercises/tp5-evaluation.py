@@ -2,7 +2,7 @@ import numpy as np
 
 from course_lib.authoring import Between, Case, Number, TrueFalse, exercise, quiz, recap, record
 from course_lib.reference import evaluation
-from course_lib.reference.multiclass import infer
+from course_lib.reference.multiclass import classify, infer, softmax_epoch
 
 recap("entropy", "stable_softmax")
 recap("tp1-images", "binarize")
@@ -16,7 +16,7 @@ recap(
     "softmax_epoch",
     "classify",
 )
-record(chosen_eta=0.02, extra_etas=[0.001, 0.003])
+record(chosen_eta=0.02, extra_etas=[0.001, 0.003], extra_size=20)
 
 
 def random_model(rng, n_examples, n_pixels, n_classes):
@@ -152,6 +152,130 @@ quiz(
         "Yet on the validation set it is the second worst: the training set is a poor judge.",
     ),
 )
+
+
+def noisy_examples(rng, count, truth):
+    """Labels that a model can mostly learn, so that neither set is free of errors."""
+    data = np.column_stack([np.ones(count), rng.normal(size=(count, len(truth) - 1))])
+    return data, classify(truth, data + rng.normal(size=data.shape) / 2)
+
+
+@exercise(
+    reference=evaluation.errors_by_size,
+    needs=["stable_softmax", "one_hot", "infer", "softmax_update", "softmax_epoch", "classify"],
+)
+def errors_by_size(rng):
+    def line(*values):
+        return [[1.0, value] for value in values]
+
+    W = [[0.5, 0.0], [1.0, -1.0]]
+    training = line(1.0, -1.0, 0.5, 2.0), [1, 0, 0, 1]
+    validation = line(-2.0, -0.5, 0.25, 1.5, 3.0), [0, 0, 0, 1, 1]
+    yield Case("one size, one epoch", W, *training, *validation, 1.0, 1, [4], public=True)
+    yield Case("two sizes", W, *training, *validation, 0.5, 1, [1, 3], public=True)
+    yield Case(
+        "three sizes, two epochs", W, *training, *validation, 0.25, 2, [1, 2, 4], public=True
+    )
+    yield Case("the larger size first", W, *training, *validation, 0.25, 3, [4, 1], public=True)
+    yield Case("the same size twice", W, *training, *validation, 0.25, 2, [2, 2])
+    for count, shape, eta, n_epochs, sizes in (
+        (6, (3, 2), 0.3, 1, [1, 3, 6]),
+        (8, (3, 3), 0.2, 2, [2, 7]),
+        (7, (4, 4), 0.1, 4, [5]),
+        (8, (3, 5), 0.25, 2, [8, 3, 5]),
+        (9, (4, 3), 0.15, 3, [4, 9]),
+        (10, (5, 4), 0.5, 1, [3, 6, 10]),
+    ):
+        W, truth = rng.normal(size=(2, *shape))
+        sets = *noisy_examples(rng, count, truth), *noisy_examples(rng, 25, truth)
+        yield Case("random examples", W, *sets, eta, n_epochs, sizes)
+
+
+def trained_on(size, W, data, labels, eta, n_epochs):
+    for _ in range(n_epochs):
+        W = softmax_epoch(W, data[:size], labels[:size], eta)
+    return W
+
+
+@errors_by_size.right
+def as_one_long_epoch(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    errors = np.zeros((2, len(sizes)))
+    for n, size in enumerate(sizes):
+        rows = np.tile(np.arange(size), n_epochs)
+        trained = softmax_epoch(W, data[rows], labels[rows], eta)
+        errors[0, n] = np.mean(classify(trained, data[rows]) != labels[rows])
+        errors[1, n] = np.mean(classify(trained, valid_data) != valid_labels)
+    return 100 * errors
+
+
+@errors_by_size.mistake(
+    "Each size goes on from the weights that the last one left, so it has also trained for longer. "
+    "Where should each run start?",
+    credit=0.25,
+)
+def goes_on_training(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    on_training, on_validation = [], []
+    for size in sizes:
+        W = trained_on(size, W, data, labels, eta, n_epochs)
+        on_training.append(evaluation.error_percent(W, data[:size], labels[:size]))
+        on_validation.append(evaluation.error_percent(W, valid_data, valid_labels))
+    return on_training, on_validation
+
+
+@errors_by_size.mistake(
+    "Your training errors include examples that the model never saw. Which ones did it learn from?",
+    credit=0.5,
+)
+def measures_all_the_data(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    models = [trained_on(size, W, data, labels, eta, n_epochs) for size in sizes]
+    sets = (data, labels), (valid_data, valid_labels)
+    return [[evaluation.error_percent(model, *one) for model in models] for one in sets]
+
+
+@errors_by_size.mistake(
+    "The validation set is cut to `size` too, so two things vary. What should all the models be "
+    "judged on?",
+    credit=0.5,
+)
+def cuts_the_validation_set(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    runs = [
+        evaluation.errors_by_size(
+            W, data, labels, valid_data[:size], valid_labels[:size], eta, n_epochs, [size]
+        )
+        for size in sizes
+    ]
+    return np.hstack(runs)
+
+
+@errors_by_size.mistake(
+    "Each model has had only one epoch. Is there a loop over the epochs, and does each go on from "
+    "the one before?",
+    credit=0.5,
+)
+def one_epoch(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    return evaluation.errors_by_size(W, data, labels, valid_data, valid_labels, eta, 1, sizes)
+
+
+@errors_by_size.mistake(
+    "Every model learns from all the examples. What should `size` change in its training?",
+    credit=0.25,
+)
+def trains_on_everything(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    W = trained_on(len(data), W, data, labels, eta, n_epochs)
+    on_training = [evaluation.error_percent(W, data[:size], labels[:size]) for size in sizes]
+    return on_training, [evaluation.error_percent(W, valid_data, valid_labels)] * len(sizes)
+
+
+@errors_by_size.mistake(
+    "These are counts, which cannot compare sets of different sizes. Which unit is wanted?",
+    credit=0.5,
+)
+def counts(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    on_training, on_validation = np.array(
+        evaluation.errors_by_size(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes)
+    )
+    return on_training * sizes / 100, on_validation * len(valid_labels) / 100
+
 
 quiz(
     "size_findings",

@@ -28,8 +28,8 @@ from course_lib.kit.readings import read
 
 WITH_A_RECAP = {  # and their experiments that draw nothing
     "tp3-binary": {"reading-run"},
-    "tp4-multiclass": set(),
-    "tp5-evaluation": {"data", "untrained", "speed", "my-model", "last-run"},
+    "tp4-multiclass": {"order-run"},
+    "tp5-evaluation": {"data", "untrained", "speed", "sizes", "my-model", "last-run"},
     "tp7-gradients": set(),
 }
 NOTHING_IS_STALE = """

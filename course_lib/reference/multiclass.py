@@ -35,3 +35,17 @@ def softmax_epoch(W: np.ndarray, data: np.ndarray, labels: np.ndarray, eta: floa
 def classify(W: np.ndarray, data: np.ndarray) -> np.ndarray:
     """Each row's most probable class, which is that of its highest score."""
     return np.argmax(data @ W, axis=1)
+
+
+def errors_by_order(
+    W: np.ndarray,
+    data: np.ndarray,
+    labels: np.ndarray,
+    valid_data: np.ndarray,
+    valid_labels: np.ndarray,
+    eta: float,
+    orders: np.ndarray,
+) -> list[int]:
+    """The validation errors after one epoch from W, for each order of the examples."""
+    models = (softmax_epoch(W, data[order], labels[order], eta) for order in orders)
+    return [int(np.sum(classify(model, valid_data) != valid_labels)) for model in models]

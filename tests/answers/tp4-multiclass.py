@@ -119,6 +119,23 @@ def classify(W, data):
     return np.argsort(W.T @ data.T, axis=0)[-1]
 """,
     ],
+    "errors_by_order": [
+        """
+def errors_by_order(W, data, labels, valid_data, valid_labels, eta, orders):
+    errors = []
+    for order in orders:
+        new = W.copy()
+        for i in order:
+            new = softmax_update(new, data[i], labels[i], eta)
+        errors.append(sum(np.argmax(infer(new, x)) != y for x, y in zip(valid_data, valid_labels)))
+    return errors
+""",
+        """
+def errors_by_order(W, data, labels, valid_data, valid_labels, eta, orders):
+    models = [softmax_epoch(W, [data[i] for i in o], [labels[i] for i in o], eta) for o in orders]
+    return np.array([np.count_nonzero(misread(m, valid_data, valid_labels)) for m in models])
+""",
+    ],
 }
 
 WRONG = {
@@ -237,6 +254,26 @@ def classify(W, data):
         """
 def classify(W, data):
     return [np.argmax(infer(W, x) > 0.5) for x in data]
+""",
+    ],
+    "errors_by_order": [
+        """
+def errors_by_order(W, data, labels, valid_data, valid_labels, eta, orders):
+    errors = []
+    for order in orders:
+        data, labels = data[order], labels[order]
+        errors.append(misread(softmax_epoch(W, data, labels, eta), valid_data, valid_labels).sum())
+    return errors
+""",
+        """
+def errors_by_order(W, data, labels, valid_data, valid_labels, eta, orders):
+    models = [softmax_epoch(W, data[order], labels[order], 0.01) for order in orders]
+    return [misread(model, valid_data, valid_labels).sum() for model in models]
+""",
+        """
+def errors_by_order(W, data, labels, valid_data, valid_labels, eta, orders):
+    models = [softmax_epoch(W, data, labels[order], eta) for order in orders]
+    return [misread(model, valid_data, valid_labels).sum() for model in models]
 """,
     ],
 }

@@ -123,6 +123,28 @@ def precision_recall(matrix):
     return np.nan_to_num(right / matrix.sum(axis=1)), np.nan_to_num(right / matrix.sum(axis=0))
 """,
     ],
+    "errors_by_size": [
+        """
+def errors_by_size(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    seen, unseen = [], []
+    for size in sizes:
+        new = W.copy()
+        for step in range(size * n_epochs):
+            new = softmax_update(new, data[step % size], labels[step % size], eta)
+        seen.append(100 * sum(classify(new, data)[:size] != labels[:size]) / size)
+        unseen.append(100 * sum(classify(new, valid_data) != valid_labels) / len(valid_data))
+    return np.array(seen), np.array(unseen)
+""",
+        """
+def errors_by_size(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    def measure(size, W=W):
+        some = data[:size], labels[:size]
+        for _ in range(n_epochs):
+            W = softmax_epoch(W, *some, eta)
+        return error_percent(W, *some), error_percent(W, valid_data, valid_labels)
+    return tuple(zip(*map(measure, sizes)))
+""",
+    ],
 }
 
 WRONG = {
@@ -222,6 +244,41 @@ def precision_recall(matrix):
 def precision_recall(matrix):
     right = np.diag(matrix)
     return right / np.maximum(matrix.sum(axis=1), 1), right / matrix.sum(axis=0)
+""",
+    ],
+    "errors_by_size": [
+        """
+def errors_by_size(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    seen, unseen = [], []
+    for size in sorted(sizes):
+        new, some = W, (data[:size], labels[:size])
+        for _ in range(n_epochs):
+            new = softmax_epoch(new, *some, eta)
+        seen.append(error_percent(new, *some))
+        unseen.append(error_percent(new, valid_data, valid_labels))
+    return seen, unseen
+""",
+        """
+def errors_by_size(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    seen, unseen = [], []
+    for size in sizes:
+        new, some = np.zeros_like(W), (data[:size], labels[:size])
+        for _ in range(n_epochs):
+            new = softmax_epoch(new, *some, eta)
+        seen.append(error_percent(new, *some))
+        unseen.append(error_percent(new, valid_data, valid_labels))
+    return seen, unseen
+""",
+        """
+def errors_by_size(W, data, labels, valid_data, valid_labels, eta, n_epochs, sizes):
+    seen, unseen = [], []
+    for size in sizes:
+        new, some = W, (data[-size:], labels[-size:])
+        for _ in range(n_epochs):
+            new = softmax_epoch(new, *some, eta)
+        seen.append(error_percent(new, *some))
+        unseen.append(error_percent(new, valid_data, valid_labels))
+    return seen, unseen
 """,
     ],
 }
