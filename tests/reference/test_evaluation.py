@@ -11,6 +11,7 @@ from course_lib.kit.data import load_test, load_training, load_validation, load_
 from course_lib.reference.binary import build_data
 from course_lib.reference.evaluation import (
     confusion_matrix,
+    errors_by_size,
     least_confident,
     mean_images,
     mean_log_likelihood,
@@ -116,7 +117,11 @@ def test_a_large_eta_is_mostly_right_yet_scores_below_an_untrained_model():
     ("size", "count"), [(100, 292), (300, 190), (1000, 131), (3000, 98), (10_000, 88)]
 )
 def test_the_sweep_of_the_training_size(size, count):
-    assert errors(trained(0.01, size), load_validation()) == count
+    W = init_matrix(784, 10, np.random.default_rng(1234))
+    sets = *prepared(load_training(size)), *prepared(load_validation())
+    (seen,), (unseen,) = errors_by_size(W, *sets, 0.01, 10, [size])
+    assert unseen == pytest.approx(count / 10)
+    assert (seen > 0) == (size >= 1000) and seen < unseen
 
 
 # Right versions of `init_matrix` can lay their draws out differently: hence a second seed.

@@ -87,6 +87,13 @@ def test_the_labs_conclusions_hold_from_any_start(seed):
     assert percent(halfway, data, digits) - percent(W, data, digits) > 1.5
     assert W[1:, 0].reshape(28, 28)[13:17, 13:16].max() < 0  # the hole of the 0
 
+    orders = [np.arange(5000), np.argsort(digits, kind="stable")]
+    mixed, tidy = multiclass.errors_by_order(
+        history[0], data, digits, valid, valid_digits, 0.01, orders
+    )
+    assert mixed == pytest.approx(95, abs=2)
+    assert tidy == np.sum(valid_digits != 9)  # it always answers 9
+
     moved = [np.pad(valid_images, [(0, 0), (0, 0), (shift, 0)])[:, :, :28] for shift in (2, 3)]
     two, three = (percent(W, build_data(stack, 127), valid_digits) for stack in moved)
     assert two < 40 and three > 55
