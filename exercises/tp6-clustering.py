@@ -7,7 +7,7 @@ is exact. Elsewhere, rounding would break a tie one way for |x - c|² and perhap
 
 import numpy as np
 
-from course_lib.authoring import Case, Number, TrueFalse, exercise, quiz
+from course_lib.authoring import Case, Choice, Number, TrueFalse, exercise, quiz
 from course_lib.reference import clustering
 
 FOUR = [[0.0, 0.0], [0.0, 2.0], [4.0, 0.0], [6.0, 4.0]]
@@ -375,6 +375,109 @@ quiz(
         "more_moves_would_help",
         False,
         "Every run has settled: the same assignments give the same centres, for ever.",
+    ),
+)
+
+
+@exercise(reference=clustering.inertia_by_k, needs=["assign", "move_centres", "inertia", "kmeans"])
+def inertia_by_k(rng):
+    pairs, poor, good = line(0, 2, 10, 13, 30, 35), [4, 5, 0, 1, 2, 3], [0, 2, 4, 1, 3, 5]
+    yield Case("three pairs of points, and one start", pairs, [1, 2, 3], [good], public=True)
+    yield Case("a good start between two poor ones", pairs, [3], [poor, good, poor], public=True)
+    yield Case("values of k that go down", pairs, [4, 3, 1], [poor], public=True)
+    yield Case("the last start is the best", pairs, [1, 3], [poor, good], public=True)
+    slow, upwards = line(0, 1, 3, 7, 12, 20, 31), list(range(7))
+    yield Case("a run that needs several moves", slow, [2, 3], [upwards], public=True)
+    yield Case("as many clusters as points", FOUR, [1, 4], [[2, 0, 3, 1]])
+    yield Case("the first start is the best", pairs, [3, 2], [good, poor], public=True)
+    yield Case("the last of three starts is the best", pairs, [3, 4], [poor, poor, good])
+    yield Case("the same k twice", pairs, [3, 5, 3], [poor])
+    yield Case("inertias below 1", np.array(pairs) / 64, [2, 3], [poor, good])
+    yield Case("very large inertias", np.array(pairs) * 4096, [1, 3], [good, poor])
+    for count, size, ks in ((9, 2, [2, 4]), (8, 3, [3, 1, 2])):
+        orders = [rng.permutation(count) for _ in range(2)]
+        yield Case(
+            f"{count} random points with {size} coordinates",
+            rng.normal(size=(count, size)),
+            ks,
+            orders,
+        )
+
+
+def inertias(data, ks, orders, moves=100):
+    """One row for each k, and one column for each start."""
+    runs = [[clustering.kmeans(data, data[order[:k]], moves) for order in orders] for k in ks]
+    return np.array([[clustering.inertia(data, a, c) for c, a in row] for row in runs])
+
+
+@inertia_by_k.mistake("Only the first start counts, and it may be an unlucky one.", credit=0.5)
+def first_start_only(data, ks, orders):
+    return inertias(data, ks, orders)[:, 0]
+
+
+@inertia_by_k.mistake(
+    "Only the last start counts. What becomes of the inertias of the others?", credit=0.5
+)
+def last_start_only(data, ks, orders):
+    return inertias(data, ks, orders)[:, -1]
+
+
+@inertia_by_k.mistake(
+    "You average over the starts, so one poor run spoils the result. Which run would you keep?",
+    credit=0.5,
+)
+def mean_of_the_starts(data, ks, orders):
+    return inertias(data, ks, orders).mean(axis=1)
+
+
+@inertia_by_k.mistake("You keep the worst start. Is a high inertia good?", credit=0.5)
+def worst_start(data, ks, orders):
+    return inertias(data, ks, orders).max(axis=1)
+
+
+@inertia_by_k.mistake(
+    "The lowest inertia of one k carries over to the next. Where do you begin the search afresh?",
+    credit=0.5,
+)
+def best_carries_over(data, ks, orders):
+    return np.minimum.accumulate(clustering.inertia_by_k(data, ks, orders))
+
+
+@inertia_by_k.mistake(
+    "You measure the starting centres. Which centres does `kmeans` give you back?", credit=0.25
+)
+def before_any_move(data, ks, orders):
+    return inertias(data, ks, orders, moves=0).min(axis=1)
+
+
+@inertia_by_k.mistake(
+    "Every run starts from the first rows of `data`. Where do the `orders` come in?", credit=0.25
+)
+def same_start_each_time(data, ks, orders):
+    return clustering.inertia_by_k(data, ks, [np.arange(len(data))])
+
+
+@inertia_by_k.mistake(
+    "You return the inertia of every run. The curve needs one number for each k.", credit=0.5
+)
+def every_run(data, ks, orders):
+    return inertias(data, ks, orders).ravel()
+
+
+@inertia_by_k.right
+def on_shuffled_data(data, ks, orders):
+    return inertias(data[::-1], ks, len(data) - 1 - orders, moves=20).min(axis=1)
+
+
+quiz(
+    "elbow_reason",
+    Choice(
+        "why_it_bends",
+        "c",
+        "Before the elbow, one more centre parts two distant groups. After it, each group has its "
+        "own, and splitting one saves little. The runs do settle, the extra centres do win points, "
+        "and the inertia goes on falling: it is 0 at k = 240.",
+        options="abcd",
     ),
 )
 

@@ -11,12 +11,14 @@ from course_lib.authoring import (
     exercise,
     quiz,
     recap,
+    record,
 )
 from course_lib.reference import gradients
 
 recap("losses", "mse", "dice", "dice_loss")
 recap("tp1-images", "binarize")
 recap("tp3-binary", "to_vector", "build_data")
+record(biases=[-20, -10, -5, 3, 6, 9, 12, 20])
 
 LN_3 = np.log(3)  # the logit of 0.75
 
@@ -506,6 +508,97 @@ def ignores_the_inputs(w, data, slopes, eta):
 )
 def product_of_the_sums(w, data, slopes, eta):
     return w - eta * np.sum(slopes) * np.sum(data, axis=0)
+
+
+# Each `learn` is a toy that can be followed by hand. A logit is exactly 0, or far enough from it
+# for the logit and its sigmoid to give the same answer.
+@exercise(reference=gradients.errors_by_bias, needs=["sigmoid"])
+def errors_by_bias(rng):
+    five, answers = [[1.0, -3], [1, -1], [1, 1], [1, 2], [1, 4]], [0.0, 0, 0, 1, 1]
+    tilt, still = Formula("x + np.array([0, 1])"), Formula("x + 0")
+    yield Case(
+        "a training that adds 1 to a weight", tilt, [-1.5, 5, -2.5], five, answers, public=True
+    )
+    yield Case("a training that changes nothing", still, [3, -3], five, answers, public=True)
+    yield Case("probabilities just above 0.5", still, [0.25], five, answers, public=True)
+    yield Case("probabilities of exactly 0.5", still, [0, 1], five, answers, public=True)
+    yield Case("the same bias three times", tilt, [-2.5, -2.5, -2.5], five, answers)
+    yield Case("a single example", tilt, [-4, 2, -6], [[1.0, 3]], [1.0])
+    yield Case("a bias and no other weight", Formula("x - 2"), [1, 3], [[1.0]] * 3, [0.0, 0, 1])
+    yield Case("every target is 0", tilt, [10, -10, 0.5], five, -np.zeros(5))
+    yield Case("an example on the boundary", tilt, [-1, -2, -4], five, answers)
+    yield Case("logits near 0", Formula("x / 1024"), [1, -1], five, answers)
+    halve = Formula("x / 2 + np.array([-1, 0.5])")
+    yield Case("whole biases, and weights that are not", halve, [6, 0, 1, -3], five, answers)
+    for count, size in ((9, 3), (4, 4), (14, 6)):
+        data, biases = examples(rng, count, size)[1], [-9, *rng.uniform(-3, 3, 3), 9]
+        learn = Formula("x + np.cos(np.arange(len(x)))")
+        yield Case(f"{count} random examples", learn, biases, data, both_classes(rng, count))
+
+
+def logits_after(learn, biases, data):
+    """One row for each bias."""
+    return np.array([data @ learn(bias * np.eye(data.shape[1])[0]) for bias in biases])
+
+
+@errors_by_bias.mistake(
+    "Each run goes on from the weights of the last, so the bias is not all that varies. Where do "
+    "you make the starting weights?",
+    credit=0.5,
+)
+def goes_on_from_the_last(learn, biases, data, targets):
+    w, errors = np.zeros(data.shape[1]), []
+    for bias in biases:
+        w = learn(np.r_[bias, w[1:]])
+        errors.append(np.sum((data @ w > 0) != targets))
+    return errors
+
+
+@errors_by_bias.mistake("Every weight starts at the bias. Which one alone should?", credit=0.5)
+def bias_everywhere(learn, biases, data, targets):
+    return gradients.errors_by_bias(lambda w: learn(np.full(len(w), w[0])), biases, data, targets)
+
+
+@errors_by_bias.mistake(
+    "Every run starts from 0, so nothing varies. Where does the bias go?", credit=0.25
+)
+def bias_unused(learn, biases, data, targets):
+    return gradients.errors_by_bias(learn, 0 * biases, data, targets)
+
+
+@errors_by_bias.mistake(
+    "You count the errors of the starting weights. Do you keep what `learn` returns?", credit=0.25
+)
+def before_training(learn, biases, data, targets):
+    return gradients.errors_by_bias(lambda w: w, biases, data, targets)
+
+
+@errors_by_bias.mistake(
+    "You compare the logit with 0.5. Which logit has a probability of 0.5?", credit=0.5
+)
+def logit_above_a_half(learn, biases, data, targets):
+    return np.sum((logits_after(learn, biases, data) > 0.5) != targets, axis=1)
+
+
+@errors_by_bias.mistake("At a probability of exactly 0.5, your model says yes.", credit=0.75)
+def yes_on_a_tie(learn, biases, data, targets):
+    return np.sum((logits_after(learn, biases, data) >= 0) != targets, axis=1)
+
+
+@errors_by_bias.mistake("You count the right answers, not the errors.", credit=0.5)
+def right_answers(learn, biases, data, targets):
+    return np.sum((logits_after(learn, biases, data) > 0) == targets, axis=1)
+
+
+@errors_by_bias.mistake("These are shares of the examples. How many errors are there?", credit=0.5)
+def error_rates(learn, biases, data, targets):
+    return np.mean((logits_after(learn, biases, data) > 0) != targets, axis=1)
+
+
+@errors_by_bias.right
+def by_rounding(learn, biases, data, targets):
+    p = gradients.sigmoid(logits_after(learn, biases, data))
+    return np.abs(np.round(p) - targets).sum(axis=1)
 
 
 quiz(

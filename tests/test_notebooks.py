@@ -30,7 +30,7 @@ WITH_A_RECAP = {  # and their experiments that draw nothing
     "tp3-binary": {"reading-run"},
     "tp4-multiclass": set(),
     "tp5-evaluation": {"data", "untrained", "speed", "my-model", "last-run"},
-    "tp7-gradients": set(),
+    "tp7-gradients": {"digits-experiment"},
 }
 NOTHING_IS_STALE = """
 from course_lib.kit.provenance import Staleness
@@ -106,7 +106,12 @@ def test_a_missed_lab_closes_no_experiment(edition, name):
         ),
         ("tp4-multiclass", "image > threshold", "image >= threshold", ""),
         ("tp5-evaluation", "np.argmax(data @ W", "np.argmin(data @ W", "data untrained"),
-        ("tp7-gradients", "return 1.0", "return 0.0", "nudge mse cross-entropy digits patience"),
+        (
+            "tp7-gradients",
+            "return 1.0",
+            "return 0.0",
+            "mse cross-entropy digits bias-plot nudge patience",
+        ),
     ],
 )
 def test_one_wrong_function_closes_no_experiment(name, right, wrong, live):

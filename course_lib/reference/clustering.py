@@ -43,3 +43,13 @@ def purity(assignments: np.ndarray, labels: np.ndarray) -> float:
     """The share of examples that carry their cluster's commonest label."""
     clusters = [labels[assignments == cluster] for cluster in np.unique(assignments)]
     return float(sum(np.bincount(members).max() for members in clusters) / len(labels))
+
+
+def inertia_by_k(data: np.ndarray, ks: np.ndarray, orders: np.ndarray) -> list[float]:
+    """For each k, the lowest inertia of the runs that start from the first k rows of each order."""
+
+    def reached(start: np.ndarray) -> float:
+        centres, assignments = kmeans(data, start, 100)
+        return inertia(data, assignments, centres)
+
+    return [min(reached(data[order[:k]]) for order in orders) for k in ks]

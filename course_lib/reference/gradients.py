@@ -45,3 +45,14 @@ def dice_gradient(targets: np.ndarray, logits: np.ndarray) -> np.ndarray:
 def descent_step(w: np.ndarray, data: np.ndarray, slopes: np.ndarray, eta: float) -> np.ndarray:
     """The weights after one step downhill, given the loss's slope along each logit of data @ w."""
     return w - eta * slopes @ data
+
+
+def errors_by_bias(
+    learn: Callable[[np.ndarray], np.ndarray],
+    biases: np.ndarray,
+    data: np.ndarray,
+    targets: np.ndarray,
+) -> list[int]:
+    """The errors of the model that `learn` makes of each bias, with every other weight at 0."""
+    starts = np.outer(biases, np.eye(data.shape[1])[0])
+    return [int(np.sum((data @ learn(start) > 0) != targets)) for start in starts]

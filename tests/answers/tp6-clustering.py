@@ -108,6 +108,25 @@ def kmeans(data, centres, max_iterations):
     return c, nearest(c)
 """,
     ],
+    "inertia_by_k": [
+        """
+def inertia_by_k(data, ks, orders):
+    result = np.full(len(ks), np.inf)
+    for order in orders:
+        for i, k in enumerate(ks):
+            centres, assignments = kmeans(data, data[order][:k], 100)
+            result[i] = min(result[i], inertia(data, assignments, centres))
+    return result
+""",
+        """
+def inertia_by_k(data, ks, orders):
+    def cost(shuffled, k):
+        centres, _ = kmeans(shuffled, shuffled[:k], 100)
+        return inertia(shuffled, assign(shuffled, centres), centres)
+
+    return tuple(sorted(cost(data[order], k) for order in orders)[0] for k in ks)
+""",
+    ],
     "purity": [
         """
 def purity(assignments, labels):
@@ -216,6 +235,32 @@ def kmeans(data, centres, max_iterations):
     for _ in range(max_iterations):
         centres = move_centres(data, assign(data, centres), centres)
     return centres, assign(data, centres)
+""",
+    ],
+    "inertia_by_k": [
+        """
+def inertia_by_k(data, ks, orders):
+    result = []
+    for k in sorted(ks):
+        runs = [kmeans(data, data[order[:k]], 100) for order in orders]
+        result.append(min(inertia(data, a, c) for c, a in runs))
+    return result
+""",
+        """
+def inertia_by_k(data, ks, orders):
+    result = []
+    for k in ks:
+        runs = [kmeans(data[order], data[order[:k]], 100) for order in orders]
+        result.append(min(inertia(data, a, c) for c, a in runs))
+    return result
+""",
+        """
+def inertia_by_k(data, ks, orders):
+    result = []
+    for k in ks:
+        runs = [kmeans(data, data[order[:k]], 1) for order in orders]
+        result.append(min(inertia(data, a, c) for c, a in runs))
+    return result
 """,
     ],
     "purity": [

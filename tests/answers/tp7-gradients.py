@@ -148,6 +148,31 @@ def descent_step(w, data, slopes, eta):
     return w - (data * slopes[:, None]).sum(axis=0) * eta
 """,
     ],
+    "errors_by_bias": [
+        """
+def errors_by_bias(learn, biases, data, targets):
+    result = np.zeros(len(biases))
+    for i in range(len(biases)):
+        w = learn(np.array([biases[i]] + [0] * (len(data[0]) - 1)))
+        for x, t in zip(data, targets):
+            if (1 if w @ x > 0 else 0) != t:
+                result[i] += 1
+    return result
+""",
+        """
+def errors_by_bias(learn, biases, data, targets):
+    start, result = np.zeros_like(data[0]), []
+    for start[0] in biases:
+        yes = sigmoid(data @ learn(start)) > 0.5
+        result.append(int(sum(yes & (targets == 0)) + sum(~yes & (targets == 1))))
+    return result
+""",
+        """
+def errors_by_bias(learn, biases, data, targets):
+    models = [learn(np.append(b, np.zeros(data.shape[1] - 1))) for b in biases]
+    return tuple(len(data) - np.count_nonzero((data @ w > 0) == targets) for w in models)
+""",
+    ],
     "dice_gradient": [
         """
 def dice_gradient(t, z):
@@ -275,6 +300,23 @@ def descent_step(w, data, slopes, eta):
 def descent_step(w, data, slopes, eta):
     w -= eta * slopes @ data
     return w
+""",
+    ],
+    "errors_by_bias": [
+        """
+def errors_by_bias(learn, biases, data, targets):
+    models = [learn(b * np.eye(data.shape[1])[0]) for b in biases]
+    return [np.sum(np.sign(data @ w) != targets) for w in models]
+""",
+        """
+def errors_by_bias(learn, biases, data, targets):
+    models = [learn(b * np.eye(data.shape[1])[0]) for b in biases]
+    return [np.sum((data @ w > 0) & (targets == 0)) for w in models]
+""",
+        """
+def errors_by_bias(learn, biases, data, targets):
+    models = [learn(b * np.eye(data.shape[1])[0]) for b in biases]
+    return np.cumsum([np.sum((data @ w > 0) != targets) for w in models])
 """,
     ],
     "dice_gradient": [

@@ -1,6 +1,8 @@
 """The experiments of `tp6-clustering` show what its keys say, however distances are computed."""
 
 import runpy
+from contextlib import chdir
+from itertools import product
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -28,7 +30,7 @@ def test_the_typed_answers_are_what_the_experiments_show(style, monkeypatch):
         for cell in cells:
             exec(CELLS[cell].source, names)
 
-    run(*(name for name, cell in CELLS.items() if "BEGIN SOLUTION" in cell.source))
+    run(*(name for name in CELLS if f"test_{name}" in CELLS))
     exec(RIGHT["assign"][style], names)
 
     data, start = np.array([[1.0], [3], [8], [10]]), np.array([[0.0], [4]])
@@ -44,10 +46,12 @@ def test_the_typed_answers_are_what_the_experiments_show(style, monkeypatch):
     for centres, groups in runs:
         assert np.allclose(clustering.move_centres(points, groups, centres), centres)
 
-    run("elbow-experiment")
-    gains = -np.diff(names["lowest"])
+    monkeypatch.setattr(plt, "show", lambda: None)
+    run("elbow-experiment", "elbow-plot")
+    gains = -np.diff(plt.gca().lines[0].get_ydata())
     useful = names["number_of_groups"] - 1
     assert gains[:useful].min() > 10 * gains[useful:].max()
+    assert gains.min() > 0
 
     run("digits-experiment", "contents-experiment")
     assert f"{names['cost']:.2f}" == "76159.68"
@@ -59,3 +63,16 @@ def test_the_typed_answers_are_what_the_experiments_show(style, monkeypatch):
     run("digit-starts-experiment")
     assert np.argmin(names["costs"]) == names["start_to_keep"]
     assert np.argmax(names["purities"]) == names["purest_start"]
+    plt.close("all")
+
+
+def test_the_rival_explanations_of_the_elbow_are_false():
+    names = {"np": np}
+    with chdir(FOLDER):
+        exec(CELLS["elbow-experiment"].source, names)
+    data, orders = names["mystery"], names["mystery_orders"]
+    for k, order in product(range(7, 21), orders):
+        centres, groups = clustering.kmeans(data, data[order[:k]], 100)
+        assert np.allclose(clustering.move_centres(data, groups, centres), centres)
+        assert len(set(groups)) >= k - 1
+    assert clustering.inertia_by_k(data, [240], orders[:1]) == [0]

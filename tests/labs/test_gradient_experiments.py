@@ -26,8 +26,8 @@ def keep_figures(monkeypatch):
 def solved(style=None):
     """The notebook's answers or, given a number, each function in that other right style."""
     names = {"np": np, "ready": lambda *needed: True}
-    answers = [c.id for c in NOTEBOOK.cells if c.metadata.get("nbgrader", {}).get("solution")]
-    run(names, "toolbox", *(cell for cell in answers if cell in CELLS))
+    answers = [cell for cell in CELLS if f"check_{cell}" in CELLS]
+    run(names, "toolbox", "bias-choice", *answers)
     if style is not None:
         # Left out: steps too slow for 785 weights, and the sigmoid that returns a list.
         styles = RIGHT | {
@@ -81,19 +81,18 @@ def test_the_gradient_check_shows_a_missing_factor():
 
 @each_style
 def test_the_mse_is_stuck_after_a_bad_start_only(style):
-    names = run(solved(style), "digits-experiment")
-    ends = [[(c[0], c[-1]) for c in panel.values()] for panel in names["runs"].values()]
-    assert ends == [[(95, 29), (95, 34)], [(905, 905), (905, 50)]]
+    names = solved(style) | {"biases": [9]}
+    run(names, "digits-experiment", "bias-plot")
+    curves = [line.get_xydata().tolist() for line in plt.gca().lines]
+    assert curves == [[[0, 29], [9, 92], [10, 905]], [[0, 34], [9, 46], [10, 50]]]
     assert (names["mse_errors"], names["cross_entropy_errors"]) == (905, 50)
     assert names["valid_targets"].sum() == 95
-    legend = plt.gcf().axes[1].get_legend().get_texts()
-    assert [text.get_text() for text in legend] == ["MSE: ends at 905", "cross-entropy: ends at 50"]
 
 
 def test_with_patience_the_mse_gets_away():
-    errors = run(solved(), "digits-experiment", "patience-experiment")["long_run"]["MSE"]
-    assert set(errors[:500]) == {905}
-    assert errors[-1] < 95
+    heights = run(solved() | {"biases": []}, "digits-experiment", "patience-experiment")["heights"]
+    assert min(heights[:500]) > 0.9
+    assert heights[-1] < 0.1
 
 
 @each_style
