@@ -81,12 +81,17 @@ def test_the_gradient_check_shows_a_missing_factor():
 
 @each_style
 def test_the_mse_is_stuck_after_a_bad_start_only(style):
-    names = solved(style) | {"biases": [9]}
+    names = solved(style) | {"biases": []}
     run(names, "digits-experiment", "bias-plot")
     curves = [line.get_xydata().tolist() for line in plt.gca().lines]
-    assert curves == [[[0, 29], [9, 92], [10, 905]], [[0, 34], [9, 46], [10, 50]]]
+    assert curves == [[[0, 29], [10, 905]], [[0, 34], [10, 50]]]
     assert (names["mse_errors"], names["cross_entropy_errors"]) == (905, 50)
     assert names["valid_targets"].sum() == 95
+
+
+def test_the_chosen_biases_are_tried_in_order_with_0_and_10():
+    names = run(solved() | {"biases": [10, 9]}, "digits-experiment")
+    assert (names["tried"].tolist(), names["by_mse"]) == ([0, 9, 10], [29, 92, 905])
 
 
 def test_with_patience_the_mse_gets_away():
