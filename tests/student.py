@@ -72,14 +72,15 @@ def first_kit(folder, *assignments, language="en"):
     return folder
 
 
-def first_release(assignment, language):
+def first_release(assignment, language, is_solved=False):
     from course_lib.kit.i18n import speaking
 
     base = zipfile.Path(FIRST_BASES / f"{language}.zip", f"source/{assignment}/{assignment}.ipynb")
     notebook = json.loads(base.read_bytes())
     with speaking(language):
         for slot in Skeleton.of("", notebook, {}).slots:
-            slot.cell["source"] = without_secrets(stub(slot) if slot.is_answer else slot.released)
+            answer = solved(slot.released) if is_solved else stub(slot)
+            slot.cell["source"] = without_secrets(answer if slot.is_answer else slot.released)
     return notebook
 
 

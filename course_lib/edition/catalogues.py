@@ -60,6 +60,9 @@ class Catalogue:
             raise CourseError(f"{self.path}: {error}") from error
 
     def write(self, catalog: Catalog) -> None:
+        for message in catalog:  # Babel reads the earlier text of an entry back as a comment
+            notes = message.user_comments
+            message.user_comments = [one for one in notes if message.fuzzy or one[:1] != "|"]
         buffer = io.BytesIO()
         write_po(buffer, catalog, width=100, ignore_obsolete=True, include_previous=True)
         write_whole(self.path, buffer.getvalue().decode().rstrip() + "\n")

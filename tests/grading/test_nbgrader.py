@@ -18,6 +18,7 @@ from courses import (
     scores,
     standings,
 )
+from student import first_release
 
 from course_lib.demo.students import Simulator
 from course_lib.edition.original import ORIGINAL
@@ -45,6 +46,7 @@ def test_plain_nbgrader_gives_honest_work_the_same_marks(assignment, tmp_path):
         for name, known in simulator.mistakes.items():
             for mistake, code in list(known.items())[rank : rank + 1]:
                 hand_in(ours, f"{name}.{mistake}", simulator.notebook({name: code}), assignment)
+    hand_in(ours, "first", first := first_release(assignment, "en", is_solved=True), assignment)
     grade(ours, assignment)
     graded = standings(ours, assignment)
     assert marks(stock, assignment).items() <= marks(ours, assignment).items()
@@ -54,6 +56,11 @@ def test_plain_nbgrader_gives_honest_work_the_same_marks(assignment, tmp_path):
         if m.question.place[1].startswith("test_")
     }
     assert full.items() <= scores(graded["no-recap"]).items()
+    # A copy of version 0.1.0 earns all that it was asked. What it lacks gets no mark, never a 0.
+    asked = {one["id"] for one in first["cells"]}
+    assert {cell: scores(graded["first"]).get(cell) for cell in full} == {
+        cell: points if cell in asked else None for cell, points in full.items()
+    }
     for student, standing in graded.items():
         if "." in student:
             name, mistake = student.split(".")
