@@ -33,7 +33,7 @@ def missed_card(missed: list[str], examiner: Examiner) -> Card:
     filling = _(
         "The cell above fills itself when you run it, once a function is written and saved in its "
         "earlier notebook, under its own name and with no syntax error. "
-        "(Outside your work folder, paste it in.)"
+        "You can also write it in that cell, or paste it in."
     )
     blocks = [f"{going_on} {experiments}", filling]
     return Card("waiting", title.format(names=listed(missed)), [*blocks], State.NOT_ATTEMPTED.value)

@@ -194,7 +194,8 @@ def _account(borrowed: Borrowed) -> list[Block]:
     blocks: list[Block] = [text.format(names=listed(borrowed.in_place_of))]
     if borrowed.settings:
         text = _(
-            "They were recorded with {settings}, whatever you chose. Do not take that for a hint."
+            "They were recorded with {settings}, whatever you chose. "
+            "That is only an example, and need not be the best choice."
         )
         blocks.append(text.format(settings=listed(borrowed.settings)))
     if named := [name for name in borrowed.altered if name != _THIS_CELL]:
