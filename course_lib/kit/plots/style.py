@@ -11,3 +11,8 @@ GREY = "#666666"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#000000", YELLOW)
 # So that colour is not alone in telling curves and groups apart.
 MARKERS = "os^DvPX*"
+DASHES = (
+    *("-", "--", "-.", ":"),
+    *((0, (8, 2)), (0, (4, 1.5, 1, 1.5, 1, 1.5)), (0, (1, 4)), (0, (4, 5))),
+)
+HATCHES = ("", "///", "...", "xxx", "\\\\\\", "---", "oo", "|||")
