@@ -54,8 +54,10 @@ class Card:
 
     def html(self) -> str:
         colour, sign = _TONES[self.tone]
+        may_scroll = not all(isinstance(block, str) for block in self.blocks)
+        stop = ' tabindex="0"' * may_scroll
         return (
-            f'<div class="course-card" data-state="{self.state}" role="status" style="'
+            f'<div class="course-card" data-state="{self.state}" role="status"{stop} style="'
             f"border-left:4px solid {colour};background:{colour}1f;border-radius:4px;"
             'padding:10px 14px;margin:4px 0;max-width:52em;line-height:1.5;overflow-x:auto">'
             f'<div style="font-weight:600">{sign} {prose(self.title)}</div>'
@@ -81,7 +83,7 @@ def _block(block: Block) -> str:
         return f'<div style="margin-top:6px">{prose(block)}</div>'
     cells = []
     for row in block.rows if isinstance(block, Pair) else block:
-        drawn = " ".join(picture.svg() for picture in row.pictures)
+        drawn = " ".join(picture.svg(row.label) for picture in row.pictures)
         picture = f'<div style="margin:4px 0">{drawn}</div>' if drawn else ""
         label = f'<div style="opacity:.8">{prose(row.label)}</div>'
         value = f'<div style="{_FONT};white-space:pre">{escape(row.text)}</div>'

@@ -1,6 +1,7 @@
 """Numbers as the edition writes them. What a student types, or Python prints, keeps its point."""
 
 import re
+from collections.abc import Iterable
 
 from course_lib.kit.i18n import language
 
@@ -25,6 +26,11 @@ def localised(text: str) -> str:
         else piece
         for place, piece in enumerate(re.split(f"({_CODE}|{_FORMULA})", text))
     )
+
+
+def apart(texts: Iterable[str]) -> str:
+    """Parted by semicolons, since they may hold commas."""
+    return (f"{_SPACE}; " if language() == "fr" else "; ").join(texts)
 
 
 def _french(text: str, comma: str, space: str) -> str:

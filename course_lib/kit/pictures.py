@@ -10,18 +10,24 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from html import escape
 from typing import cast
 
 import numpy as np
 
 from course_lib.kit.carried import ONE_AT_A_TIME, asked_of, function_in, run_carried
 from course_lib.kit.cases import IN_A_CASE
-from course_lib.kit.plots.style import BLUE, GREY, ORANGE, PURPLE, RED
+from course_lib.kit.decimals import localised
+from course_lib.kit.i18n import _, language
+from course_lib.kit.plots.alternatives import description_of
+from course_lib.kit.plots.dark import DARK_STYLE, dark_filter
+from course_lib.kit.plots.style import BLUE, ORANGE, PURPLE, RED
 from course_lib.kit.values import Plain, Stored, as_numbers, decode, encode
 
 _SIDE = 170
 _MOST_PIXELS = 4000
 _MOST_IMAGES = 10
+_INK = "currentColor"  # the page's own, in any theme
 
 
 @dataclass(frozen=True)
@@ -36,14 +42,19 @@ class Picture:
     width: int
     height: int
     shapes: tuple[Shape, ...]
+    description: str = ""
 
-    def svg(self) -> str:
+    def svg(self, label: str = "") -> str:
         def element(shape: Shape) -> str:
-            attributes = "".join(f' {name}="{value}"' for name, value in shape.attributes.items())
+            pairs = shape.attributes.items()
+            attributes = "".join(f' {name}="{escape(str(value))}"' for name, value in pairs)
             return f"<{shape.kind}{attributes}>{shape.text}</{shape.kind}>"
 
         inside = "".join(map(element, self.shapes))
-        return f'<svg role="img" width="{self.width}" height="{self.height}">{inside}</svg>'
+        name = escape(f"{label} {self.description}".strip() or _("A figure."))
+        size = f'width="{self.width}" height="{self.height}"'
+        style = DARK_STYLE * any("class" in shape.attributes for shape in self.shapes)
+        return f'{style}<svg role="img" aria-label="{name}" {size}>{inside}</svg>'
 
 
 Pictures = tuple[Picture, ...]
@@ -80,11 +91,11 @@ def _own(code: str, arguments: Mapping[str, Plain], value: Plain) -> Pictures:
 def drawn_by(code: str, arguments: Mapping[str, Plain], value: Plain) -> Picture:
     """By the instructor's function, on axes of its own."""
     asked = asked_of(function_in(code), 2, arguments)
-    return _drawn(code, json.dumps(encode([value, *asked.items()])))
+    return _drawn(code, json.dumps(encode([value, *asked.items()])), language())
 
 
 @lru_cache(maxsize=256)
-def _drawn(code: str, values: str) -> Picture:
+def _drawn(code: str, values: str, _language: str) -> Picture:
     """A class makes the same few mistakes, and matplotlib is slow."""
     from matplotlib.figure import Figure
 
@@ -94,8 +105,11 @@ def _drawn(code: str, values: str) -> Picture:
         figure = Figure((width / 80, height / 80), 120)
         run_carried(code, figure.add_axes((0.17, 0.19, 0.79, 0.7)), value, **dict(asked))
         figure.savefig(png, format="png")
+        description, look = description_of(figure), f"--course-dark:{dark_filter(figure)}"
     address = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
-    return Picture(width, height, (_shape("image", href=address, width=width, height=height),))
+    marks = {"class": "course-figure", "style": look}
+    image = _shape("image", "", href=address, width=width, height=height, **marks)
+    return Picture(width, height, (image,), description)
 
 
 def _stack(value: object) -> np.ndarray | None:
@@ -128,7 +142,15 @@ def _images(stack: np.ndarray | None, wanted: np.ndarray, low: float, span: floa
             shapes.append(
                 Shape("rect", {**box, "fill": fill, "stroke": edge, "stroke-width": width})
             )
-        pictures.append(Picture(columns * pixel + 1, rows * pixel + 1, tuple(shapes)))
+            if grey is None:  # struck through, since its colour could pass for a grey
+                stroke = f"M{box['x']} {box['y']}l{pixel - 1} {pixel - 1}"
+                shapes.append(_shape("path", d=stroke, stroke="black"))
+        told = _("An image of {height} by {width} pixels.").format(height=rows, width=columns)
+        if wrong.any():
+            text = _("Pixels that differ: {count}. The first is at row {row}, column {column}.")
+            row, column = np.argwhere(wrong)[0]
+            told += " " + text.format(count=wrong.sum(), row=row, column=column)
+        pictures.append(Picture(columns * pixel + 1, rows * pixel + 1, tuple(shapes), told))
     return tuple(pictures)
 
 
@@ -153,22 +175,28 @@ def _boundary(arguments: Mapping[str, object], value: object) -> Pictures:
         return _shape("path", d="M{} {}L{} {}".format(*at(*start), *at(*end)), **style)
 
     shapes = [
-        _shape("rect", width=_SIDE, height=_SIDE, fill="white", stroke=GREY),
-        line((-reach, 0), (reach, 0), stroke="#ccc"),
-        line((0, -reach), (0, reach), stroke="#ccc"),
-        _shape("text", "x₁", x=_SIDE - 16, y=_SIDE // 2 - 4, font_size=11, fill=GREY),
-        _shape("text", "x₂", x=_SIDE // 2 + 4, y=12, font_size=11, fill=GREY),
+        _shape("rect", width=_SIDE, height=_SIDE, fill="none", stroke="#888"),
+        line((-reach, 0), (reach, 0), stroke="#8887"),
+        line((0, -reach), (0, reach), stroke="#8887"),
+        _shape("text", "x₁", x=_SIDE - 16, y=_SIDE // 2 - 4, font_size=11, fill=_INK),
+        _shape("text", "x₂", x=_SIDE // 2 + 4, y=12, font_size=11, fill=_INK),
     ]
     if length := float(np.hypot(*weights[1:])):
         normal = weights[1:] / length
         foot, along = -weights[0] / length * normal, 2 * reach * np.array([-normal[1], normal[0]])
         side = normal * reach  # the +1 side is tinted
-        tint = {"stroke": BLUE, "stroke_opacity": ".12", "stroke_width": str(_SIDE)}
+        tint = {"stroke": BLUE, "stroke_opacity": ".22", "stroke_width": str(_SIDE)}
         shapes.append(line(foot - along + side, foot + along + side, **tint))
-        shapes.append(line(foot - along, foot + along, stroke="black", stroke_width="2"))
+        shapes.append(line(foot - along, foot + along, stroke=_INK, stroke_width="2"))
     for point, label in zip(plane, np.resize(labels, len(plane)), strict=True):
-        (x, y), hollow = at(*point), {"fill": "white", "stroke": ORANGE, "stroke_width": "2"}
+        (x, y), hollow = at(*point), {"fill": "none", "stroke": ORANGE, "stroke_width": "2"}
         shapes.append(
             _shape("circle", cx=x, cy=y, r="4", **{"fill": BLUE} if label > 0 else hollow)
         )
-    return (Picture(_SIDE, _SIDE, tuple(shapes)),)
+    text = _("The boundary of w = ({weights}). Points on its positive side: {count} of {total}.")
+    told = text.format(
+        weights=", ".join(f"{weight:.3g}" for weight in weights),
+        count=np.sum(weights[0] + plane @ weights[1:] > 0),
+        total=len(plane),
+    )
+    return (Picture(_SIDE, _SIDE, tuple(shapes), localised(told)),)

@@ -7,7 +7,12 @@ from typing import TypeVar
 
 from IPython.display import display
 
+from course_lib.kit.decimals import localised
+from course_lib.kit.i18n import _
+from course_lib.kit.plots.style import GREEN
+
 T = TypeVar("T")
+_LOOK = f'style="accent-color:{GREEN};vertical-align:middle"'
 
 
 def progress(items: Iterable[T], label: str = "") -> Iterator[T]:
@@ -15,8 +20,11 @@ def progress(items: Iterable[T], label: str = "") -> Iterator[T]:
     todo = list(items)
 
     def bar(done: int) -> dict[str, str]:
-        text = f"{label} {done}/{len(todo)}"
-        meter = f'<progress value="{done}" max="{len(todo)}"></progress>'
+        text = f"{localised(label)} {done}/{len(todo)}"
+        name = escape(localised(label) or _("Progress"))
+        meter = (
+            f'<progress value="{done}" max="{len(todo)}" aria-label="{name}" {_LOOK}></progress>'
+        )
         return {"text/plain": text, "text/html": f"{meter} {escape(text)}"}
 
     handle = display(bar(0), raw=True, display_id=True)

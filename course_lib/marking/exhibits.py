@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from course_lib.kit.plots.outputs import alt_of
 from course_lib.marking.briefs import Brief
 from course_lib.notebook.attachments import bitmap
 from course_lib.notebook.cells import joined, mapping
@@ -17,7 +18,7 @@ _SECTION = re.compile(r"(?m)^##? ")
 
 @dataclass(frozen=True)
 class Exhibit:
-    """One output: a picture's address, or a text."""
+    """One output: a picture's address with its description, or a text alone."""
 
     picture: str = ""
     text: str = ""
@@ -76,7 +77,8 @@ def exhibits_of(slot: Slot) -> Iterator[Exhibit]:
         data = mapping(output.get("data"))
         pictures = ("".join(joined(data.get(kind)).split()) for kind in ("image/png", "image/jpeg"))
         if found := next(filter(None, map(bitmap, pictures)), None):
-            yield from (Exhibit(f"data:{kind};base64,{content}") for kind, content in found.items())
+            alt = alt_of(data)[:_LONGEST_OUTPUT]
+            yield from (Exhibit(f"data:{kind};base64,{code}", alt) for kind, code in found.items())
         elif "ename" in output:
             yield Exhibit(text=f"{output['ename']}: {output.get('evalue')}"[:_LONGEST_OUTPUT])
         elif output.get("name") != "stderr":

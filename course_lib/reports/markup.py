@@ -14,6 +14,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from course_lib.kit.i18n import _
 from course_lib.notebook.attachments import illustrated
 from course_lib.notebook.cells import Bundle
 from course_lib.notebook.sanitise import keep_products
@@ -56,7 +57,8 @@ class _Renderer(mistune.HTMLRenderer):
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         for kind, data in self.pictures.get(url.removeprefix("attachment:"), {}).items():
-            return f'<img src="data:{kind};base64,{data}" alt="{escape(Markup(text).striptags())}">'
+            alt = escape(Markup(text).striptags() or _("A figure."))
+            return f'<img src="data:{kind};base64,{data}" alt="{alt}">'
         return f"<em>[{text or '…'}]</em>"
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
@@ -130,7 +132,7 @@ def diff(before: str, after: str, around: int = 2) -> Markup:
         tag = {"-": "del", "+": "ins"}.get(line[0], "span")
         text = "  ⋮" if line[0] == "@" else f"{line[0].replace('-', '−')} {line[1:]}"
         rows.append(f"<{tag}>{escape(text)}\n</{tag}>")
-    return Markup(f'<pre class="diff">{"".join(rows)}</pre>')
+    return Markup(f'<pre class="diff" tabindex="0">{"".join(rows)}</pre>')
 
 
 def changed_words(before: str, after: str) -> Markup:

@@ -25,6 +25,8 @@ TERM_CELL = "your-term"
 _NEW_FOR = timedelta(days=6)
 _MOST = 6  # names in a list
 _CELL = 'style="text-align:left;vertical-align:top;font-size:14px;line-height:1.5;padding:6px 10px"'
+# JupyterLab's own blue is too pale on a striped row, and is all that tells a link from a text.
+_LINK = 'style="color:inherit;text-decoration:underline"'
 
 
 @dataclass
@@ -106,7 +108,7 @@ class TermTable:
 
     def _link(self, name: str) -> str:
         address = quote(posixpath.relpath(self._file(name), posixpath.dirname(START_PAGE)))
-        return f'<a href="{address}">{escape(self._title(name).replace("`", ""))}</a>'
+        return f'<a href="{address}" {_LINK}>{escape(self._title(name).replace("`", ""))}</a>'
 
     def _cells(self, row: _Row) -> list[str]:
         lessons = "<br>".join(map(self._link, row.lessons))

@@ -43,10 +43,17 @@ def test_each_box_holds_its_marbles_in_places_of_their_own():
         assert len({marble.center for marble in axes.patches}) == 30
 
 
-def test_each_pixel_of_an_overlay_has_the_colour_that_the_legend_gives_it():
+def test_each_pixel_of_an_overlay_has_the_look_that_the_legend_gives_it():
     losses.show_masks(np.array([[0.0, 1, 0, 1]]), {"": np.array([[0.0, 0, 1, 1]])})
     figure = plt.gcf()
-    mesh = figure.axes[0].collections[0]
-    key = {patch.get_facecolor(): patch.get_label() for patch in figure.legends[0].get_patches()}
-    drawn = [key[tuple(colour)] for colour in mesh.to_rgba(mesh.get_array())[0]]
+    key = {
+        (p.get_facecolor(), p.get_hatch()): p.get_label() for p in figure.legends[0].get_patches()
+    }
+    drawn = [
+        key[patch.get_facecolor(), patch.get_hatch()]
+        for column in range(4)
+        for patch in figure.axes[0].patches
+        if patch.get_path().contains_point((column, 0))
+    ]
+    assert len({hatch for _, hatch in key}) == 4
     assert drawn == ["in neither", "reference only", "estimate only", "in both"]

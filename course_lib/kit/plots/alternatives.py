@@ -4,33 +4,40 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from textwrap import shorten
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.kit.decimals import localised
+from course_lib.kit.decimals import apart, localised
 from course_lib.kit.i18n import _, ngettext
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.container import BarContainer
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, FigureBase
     from matplotlib.lines import Line2D
 
-_LONGEST, _MOST_LISTED = 1200, 10
-_said: WeakKeyDictionary[Figure, tuple[str, bool]] = WeakKeyDictionary()
+_LONGEST, _MOST_LISTED = 2000, 10
+_said: WeakKeyDictionary[FigureBase, tuple[str, bool]] = WeakKeyDictionary()
 
 
-def describe(figure: Figure, text: str, is_whole: bool = False) -> None:
+def describe(figure: FigureBase, text: str, is_whole: bool = False) -> None:
     """Say what a figure shows. Its titles, axes and series follow, unless the text `is_whole`."""
     _said[figure] = (text, is_whole)
 
 
 def description_of(figure: Figure) -> str:
+    with suppress(Exception):  # A student can draw anything, and the figure matters more.
+        if text := _described(figure):
+            return text
+    return _("A figure.")
+
+
+def _described(figure: Figure) -> str:
     about, is_whole = _said.get(figure, ("", False))
     parts = [about]
     if not is_whole:
@@ -42,7 +49,8 @@ def description_of(figure: Figure) -> str:
             parts += [*titles, named * (named != axes_told), *_series(axes, bool(about))]
             axes_told = named or axes_told
     sentences = (_sentence(part) for part in parts if part.strip())
-    return localised(shorten(" ".join(sentences), _LONGEST, placeholder="…")) or _("A figure.")
+    text = localised(" ".join(sentences))
+    return text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + "…"
 
 
 def _sentence(text: str) -> str:
@@ -92,7 +100,7 @@ def _number(value: float) -> str:
 
 
 def _places(points: Iterable[Iterable[float]]) -> list[str]:
-    return ["({}, {})".format(*map(_number, point)) for point in points]
+    return [_("({x}, {y})").format(x=_number(x), y=_number(y)) for x, y in points]
 
 
 def _line(axes: Axes, line: Line2D) -> str:
@@ -141,6 +149,6 @@ def _bars(axes: Axes, bars: BarContainer) -> str:
         return _("{value} at {place}").format(value=_number(values[index]), place=place)
 
     if len(bars) <= _MOST_LISTED:
-        return _("bars of {values}").format(values=_("; ").join(map(told, range(len(bars)))))
+        return _("bars of {values}").format(values=apart(map(told, range(len(bars)))))
     text = _("{count} bars, of which the longest is {value}")
     return text.format(count=len(bars), value=told(int(np.nan_to_num(values).argmax())))

@@ -60,6 +60,10 @@ def dark_rule(selector: str, effect: str) -> str:
     return f"@media screen{{{_DARK_THEME} {selector}{{filter:{effect}}}}}"
 
 
+# For a picture of the class `course-figure`, whose own style sets `--course-dark` to its filter.
+DARK_STYLE = f"<style>{dark_rule('.course-figure', 'var(--course-dark)')}</style>"
+
+
 def dark_filter(figure: Figure | None = None) -> str:
     """A value for CSS's `filter`, for the figure as it was last drawn, or one with no image."""
     boxes = _images_of(figure) if figure else []

@@ -1,14 +1,17 @@
 """Pictures of digits, of their pixels, and of what was measured on them."""
 
 from collections.abc import Iterable
+from itertools import cycle
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from course_lib.kit.i18n import _
-from course_lib.kit.plots.layouts import chart, page, tiled
-from course_lib.kit.plots.style import BLUE, ORANGE, PALETTE
+from course_lib.kit.decimals import apart
+from course_lib.kit.i18n import _, ngettext
+from course_lib.kit.plots.alternatives import describe
+from course_lib.kit.plots.layouts import HATCHED, chart, page, tiled
+from course_lib.kit.plots.style import BLUE, ORANGE
 
 PER_LINE = 10
 MOST_DIGITS = 100
@@ -31,6 +34,12 @@ def show_digits(images: Iterable[ArrayLike], titles: Iterable[object] | None = N
     side = min(1.8, 10 / min(len(pictures), PER_LINE))
     heading = 0.18 * max(len(name.splitlines()) for name in names)
     with tiled(len(pictures), PER_LINE, (side, side + heading)) as tiles:
+        text = ngettext(
+            "{count} image in grey levels, white on black.",
+            "{count} images in grey levels, white on black, side by side.",
+            len(pictures),
+        )
+        describe(tiles[0].figure, text.format(count=len(pictures)))
         for axes, picture, name in zip(tiles, pictures, names, strict=True):
             axes.imshow(picture, cmap="gray", vmin=0, vmax=picture.max() or 1)
             axes.set_title(name, fontsize=9)
@@ -43,6 +52,9 @@ def show_pixels(image: ArrayLike) -> None:
     height, width = pixels.shape
     cell = min(0.6, 7 / max(height, width))
     with chart((cell * width + 1, cell * height + 1), _("column"), _("row"), grid=False) as axes:
+        text = _("An image with each pixel's value written on it. Row by row: {rows}")
+        rows = apart(" ".join(map(str, row)) for row in pixels)
+        describe(axes.figure, text.format(rows=rows), is_whole=True)
         axes.imshow(pixels, cmap="gray", vmin=0, vmax=255)
         axes.set(xticks=range(width), yticks=range(height))
         axes.tick_params(labelsize=8)
@@ -55,6 +67,12 @@ def show_pixels(image: ArrayLike) -> None:
 def show_extrema(image: ArrayLike, by_row: ArrayLike, by_column: ArrayLike) -> None:
     """Draw an image, with its rows' (minima, maxima) beside it and its columns' below."""
     with page((6.4, 5.8)) as figure:
+        text = _(
+            "An image, with the minimum and the maximum of each row beside it, and of each column "
+            "below it. Maxima of the rows: {rows}. Maxima of the columns: {columns}."
+        )
+        maxima = [" ".join(map(str, np.asarray(both)[1])) for both in (by_row, by_column)]
+        describe(figure, text.format(rows=maxima[0], columns=maxima[1]), is_whole=True)
         grid = figure.add_gridspec(2, 2, width_ratios=(2, 1), height_ratios=(2, 1))
         picture = figure.add_subplot(grid[0, 0])
         beside = figure.add_subplot(grid[0, 1], sharey=picture)
@@ -80,10 +98,10 @@ def show_histogram(values: ArrayLike, labels: ArrayLike, measure: str) -> None:
     kinds = np.unique(digits)
     width = 0.8 / len(kinds)
     with chart((8, 3.6), measure, _("number of images"), grid=False) as axes:
-        axes.set_prop_cycle(color=PALETTE)
-        for index, digit in enumerate(kinds):
+        describe(axes.figure, _("A histogram, with a series of bars for each digit."))
+        for (index, digit), style in zip(enumerate(kinds), cycle(HATCHED)):
             places, counts = np.unique(measured[digits == digit], return_counts=True)
             name = _("digit {digit}").format(digit=digit)
-            axes.bar(places + width * (index + 0.5) - 0.4, counts, width, label=name)
+            axes.bar(places + width * (index + 0.5) - 0.4, counts, width, label=name, **style)
         axes.xaxis.set_major_locator(MaxNLocator(nbins=25, integer=True))
         axes.legend()

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.kit.i18n import _
+from course_lib.kit.plots.alternatives import describe
 from course_lib.kit.plots.layouts import MARKED, page
 from course_lib.kit.plots.style import GREY
 
@@ -15,6 +16,7 @@ def show_with_and_without_labels(features: Mapping[str, ArrayLike], labels: Arra
     across, up = features
     points, digits = np.array(list(features.values())), np.asarray(labels)
     with page((8, 3.4)) as figure:
+        describe(figure, _("The same points twice: all alike, then with a marker for each label."))
         bare, named = figure.subplots(1, 2, sharex=True, sharey=True)
         bare.scatter(*points, s=14, color=GREY)
         for digit, style in zip(np.unique(digits), MARKED, strict=False):

@@ -3,17 +3,26 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from math import ceil
+from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from course_lib.kit.plots.style import MARKERS, PALETTE
+from course_lib.kit.plots.defaults import dash_by_default
+from course_lib.kit.plots.style import DASHES, HATCHES, MARKERS, PALETTE
 
 Size = tuple[float, float]  # in inches
 MARKED = cycler(color=PALETTE, marker=list(MARKERS))
-DASHED = cycler(color=PALETTE, linestyle=["-", "--", "-.", ":"] * 2)
+DASHED = cycler(color=PALETTE, linestyle=DASHES)
+DASHED_AND_MARKED = MARKED + cycler(linestyle=DASHES)
+HATCHED: list[dict[str, Any]] = [
+    {"color": colour, "hatch": hatch, "edgecolor": "white"}
+    for colour, hatch in zip(PALETTE, HATCHES, strict=True)
+]
+
+dash_by_default()  # Whoever takes the course's figures has asked for its style, even in a grader.
 
 
 @contextmanager

@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.alternatives import description_of
-from course_lib.kit.plots.dark import dark_filter, dark_rule
+from course_lib.kit.plots.dark import DARK_STYLE, dark_filter
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
     from matplotlib.figure import Figure
 
 PNG = "image/png"
-_STYLE = f"<style>{dark_rule('.course-figure', 'var(--course-dark)')}</style>"
 
 
 def dress_figures_of(shell: InteractiveShell) -> None:
@@ -40,19 +39,12 @@ def dress_figures_of(shell: InteractiveShell) -> None:
         finally:
             shown.canvas.mpl_disconnect(watch)
         if isinstance(data.get(PNG), str):
-            alt = data["text/plain"] = _description(shown)
+            alt = data["text/plain"] = description_of(shown)
             metadata[PNG] = {**metadata.get(PNG, {}), "alt": alt}
             data.setdefault("text/html", _html(data[PNG], metadata[PNG], effects[-1]))
         return data, metadata
 
     formatter.format = dressed
-
-
-def _description(figure: Figure) -> str:
-    try:
-        return description_of(figure)
-    except Exception:  # A student can draw anything, and the figure matters more than its words.
-        return _("A figure.")
 
 
 def _effect(figure: Figure) -> str:
@@ -68,7 +60,7 @@ def _html(png: str, about: Mapping[str, object], effect: str) -> str:
     attributes["style"] = f"max-width:100%;background:white;--course-dark:{effect or 'none'}"
     quoted = {name: escape(str(value)).replace("&#x27;", "'") for name, value in attributes.items()}
     written = "".join(f' {name}="{value}"' for name, value in quoted.items())
-    return f'{_STYLE}<img class="course-figure"{written} src="data:{PNG};base64,{png.strip()}">'
+    return f'{DARK_STYLE}<img class="course-figure"{written} src="data:{PNG};base64,{png.strip()}">'
 
 
 def alt_of(data: Mapping[str, object]) -> str:

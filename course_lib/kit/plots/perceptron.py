@@ -9,8 +9,9 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from course_lib.kit.i18n import _
-from course_lib.kit.plots.layouts import chart, tiled
-from course_lib.kit.plots.style import BLUE, ORANGE, PALETTE, RED
+from course_lib.kit.plots.alternatives import describe
+from course_lib.kit.plots.layouts import DASHED_AND_MARKED, chart, tiled
+from course_lib.kit.plots.style import BLUE, ORANGE, RED
 
 TICKS = (-1, 0, 1, 2)
 LOW, HIGH = -1.2, 2.2  # a little beyond the ticks, so that no line hides in the frame
@@ -23,6 +24,7 @@ def show_plane(
 ) -> None:
     """Draw examples (1, x1, x2), the boundary of `w`, and a cross on each (x1, x2) of `marks`."""
     with chart((6.2, 3.6), "x₁", "x₂", grid=False) as axes:
+        describe(axes.figure, _examples() if w is None else f"{_examples()} {_boundary()}")
         _draw_plane(axes, data, labels, w)
         if w is not None:
             axes.set_title(_weights(w), fontsize=10)
@@ -45,22 +47,26 @@ def show_planes(
         print(_("Only the first {count} panels are drawn.").format(count=count))
     side = min(2.8, 10 / min(count, PER_LINE))
     with tiled(count, PER_LINE, (side, side + 0.3), margin=(0, 0.3)) as tiles:
+        told = [_examples(), _boundary()]
         for index, (axes, w) in enumerate(zip(tiles, weights, strict=False)):
             _draw_plane(axes, data, labels, w)
             axes.set_title(f"{titles[index]}\n{_weights(w)}", fontsize=9)
+            told.append(f"{titles[index]} ({_weights(w)}).")
             if ringed is not None and ringed[index] is not None:
                 x1, x2 = np.asarray(data)[ringed[index], 1:]
                 axes.plot(x1, x2, "o", color=RED, markersize=16, fillstyle="none", mew=2)
+                told.append(_("The example at ({x1:g}, {x2:g}) is ringed.").format(x1=x1, x2=x2))
+        describe(axes.figure, " ".join(told), is_whole=True)
         axes.figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
 
 
 def show_updates(runs: Mapping[str, ArrayLike]) -> None:
     """Plot each named run's number of updates against the epoch, counted from 1."""
     with chart((7.5, 3.2), _("epoch"), _("updates in the epoch")) as axes:
-        axes.set_prop_cycle(color=PALETTE)
-        for (name, updates), style in zip(runs.items(), cycle(["o-", "s--", "^:"])):
+        describe(axes.figure, _("How many updates each run makes, epoch by epoch."))
+        for (name, updates), style in zip(runs.items(), cycle(DASHED_AND_MARKED)):
             counts = np.asarray(updates)
-            axes.plot(range(1, len(counts) + 1), counts, style, label=name)
+            axes.plot(range(1, len(counts) + 1), counts, label=name, **style)
         _whole_ticks(axes)
         axes.set_ylim(bottom=-0.2)
         axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
@@ -69,6 +75,7 @@ def show_updates(runs: Mapping[str, ArrayLike]) -> None:
 def show_durations(durations: ArrayLike) -> None:
     """Count the runs by their number of epochs with an update."""
     with chart((6, 3.2), _("epochs with an update"), _("number of runs")) as axes:
+        describe(axes.figure, _("A histogram of how long the runs take."))
         axes.bar_label(axes.bar(*np.unique(durations, return_counts=True), color=BLUE))
         axes.margins(y=0.12)
         _whole_ticks(axes)
@@ -90,6 +97,14 @@ def _draw_plane(axes: Axes, data: ArrayLike, labels: ArrayLike, w: ArrayLike | N
     axes.set(xlim=(LOW, HIGH), ylim=(LOW, HIGH), xticks=TICKS, yticks=TICKS, aspect="equal")
     axes.set_xlabel("x₁", labelpad=0)
     axes.set_ylabel("x₂", labelpad=0)
+
+
+def _examples() -> str:
+    return _("Examples in the plane: discs have the label +1, and squares −1.")
+
+
+def _boundary() -> str:
+    return _("The side of the boundary where the score is positive is tinted.")
 
 
 def _weights(w: ArrayLike) -> str:
