@@ -5,6 +5,7 @@ It is data alone: its one array holds the bytes of a JSON text.
 
 import io
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -21,6 +22,7 @@ from course_lib.kit.syntax import cell_gist, without_comments
 from course_lib.kit.values import Json
 
 FORMAT = 1
+_HTML, _SAME_PICTURE = "text/html", "{image/png}"  # a figure is stored once
 _ALIKE = 0.6  # the share of its words that a cell must keep, to be known without its id
 
 
@@ -52,7 +54,10 @@ class Recorded:
     calls: dict[str, Json] = field(default_factory=dict)  # encoded results, by `call_key`
 
     def dumps(self) -> bytes:
-        text = json.dumps({"format": FORMAT, **asdict(self)}, separators=(",", ":"))
+        stored = {"format": FORMAT, **asdict(self)}
+        for output, png in _figures_in(stored):
+            output[_HTML] = output[_HTML].replace(png, _SAME_PICTURE)
+        text = json.dumps(stored, separators=(",", ":"))
         file = io.BytesIO()
         np.savez_compressed(file, json=np.frombuffer(text.encode(), np.uint8))
         return file.getvalue()
@@ -101,10 +106,19 @@ def _load(path: Path, _version: int) -> Recorded:
         with np.load(path) as arrays:
             stored = json.loads(arrays["json"].tobytes())
         if stored.pop("format") == FORMAT:
+            for output, png in _figures_in(stored):
+                output[_HTML] = output[_HTML].replace(_SAME_PICTURE, png)
             return Recorded(**stored | {"replays": [Replay(**r) for r in stored["replays"]]})
     except Exception:  # damage can show in any way
         pass
     return Recorded()
+
+
+def _figures_in(stored: dict) -> Iterator[tuple[dict[str, str], str]]:
+    """Each output whose HTML may hold its bitmap again, with that bitmap."""
+    for output in (output for replay in stored["replays"] for output in replay["outputs"]):
+        if _HTML in output and (png := output.get("image/png", "").strip()):
+            yield output, png
 
 
 def _likeness(given: str, source: str) -> float:

@@ -10,6 +10,7 @@ import mistune
 import nh3
 from latex2mathml.converter import convert
 from markupsafe import Markup
+from mistune.plugins.table import render_table_cell
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
@@ -31,6 +32,7 @@ _MATH_ATTRIBUTES = (
 _DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d)")
 _COMMA = ".0918273645"  # in its place meanwhile, so that the number stays one
 _FUNCTION = re.compile(r"<mi>(ln|log|exp|sin|cos|tanh?)</mi>(?!<mo stretchy)")
+_UNSEEN = 'style="display:inline-block;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"'
 _MOST_WORDS = 3000  # that are compared
 # As Jupyter finds formulas: `$$` anywhere in a paragraph, `$` even with spaces inside.
 _FORMULA = (
@@ -68,6 +70,13 @@ class _Renderer(mistune.HTMLRenderer):
         return (
             f"<h{level}>{text}</h{level}>" if self.headings else f"<p><strong>{text}</strong></p>"
         )
+
+    def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
+        """A header needs words: a blank corner is none, and a formula alone is spelt out."""
+        words = Markup(text).striptags()
+        if head and words and not re.sub(r"<math.*?</math>", "", text).strip():
+            text = f'<span aria-hidden="true">{text}</span><span {_UNSEEN}>{escape(words)}</span>'
+        return render_table_cell(self, text, align, head and bool(words))
 
     def formula(self, text: str, display: str) -> str:
         return _formula(text, display)

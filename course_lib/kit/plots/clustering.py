@@ -41,7 +41,7 @@ def show_clusters(points: ArrayLike, panels: Mapping[str, tuple[ArrayLike, Array
             for cluster, (centre, colour, marker) in enumerate(styles):
                 members = np.asarray(points)[np.asarray(assignments) == cluster]
                 name = _("cluster {index}").format(index=cluster)
-                axes.plot(*members.T, marker, color=colour, markersize=4, alpha=0.8, label=name)
+                axes.plot(*members.T, marker, color=colour, markersize=4.5, alpha=0.8, label=name)
                 name = _("its centre")
                 axes.plot(*centre, "X", color=colour, ms=13, mec="black", zorder=3, label=name)
             axes.set(xlabel="x₁", ylabel="x₂", aspect="equal")

@@ -89,7 +89,7 @@ def _images_of(figure: Figure) -> list[tuple[float, float, float, float]]:
 
     width, height = figure.bbox.size
     boxes = (
-        axes.bbox
+        axes.bbox.padded(1)  # a rim of paper, to part a black image from the page
         for axes in figure.axes
         if axes.get_visible()
         and any(

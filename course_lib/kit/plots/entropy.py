@@ -12,7 +12,7 @@ from course_lib.kit.decimals import localised
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.alternatives import describe
 from course_lib.kit.plots.layouts import HATCHED, chart, page
-from course_lib.kit.plots.style import BLUE, GREEN, GREY, RED
+from course_lib.kit.plots.style import BLUE, GREEN, GREY, RED, STRIPES
 
 _PER_ROW = 6
 
@@ -26,7 +26,8 @@ def show_boxes(boxes: Mapping[str, tuple[int, int]]) -> None:
             for marble, place in enumerate(np.random.default_rng(0).permutation(red + green)):
                 row, column = divmod(int(place), _PER_ROW)
                 colour, hatch = (RED, "") if marble < red else (GREEN, "///")
-                axes.add_patch(Circle((column, row), 0.44, fc=colour, ec="white", hatch=hatch))
+                disc = Circle((column, row), 0.44, fc=colour, ec=STRIPES, lw=0, hatch=hatch)
+                axes.add_patch(disc)
             contents = _("red: {red}, green (striped): {green}").format(red=red, green=green)
             axes.set(title=name, xlabel=contents, aspect="equal", xticks=[], yticks=[])
             axes.autoscale()

@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from course_lib.kit.plots.defaults import dash_by_default
-from course_lib.kit.plots.style import DASHES, HATCHES, MARKERS, PALETTE
+from course_lib.kit.plots.style import DASHES, HATCHES, MARKERS, PALETTE, STRIPES
 
 Size = tuple[float, float]  # in inches
 MARKED = cycler(color=PALETTE, marker=list(MARKERS))
 DASHED = cycler(color=PALETTE, linestyle=DASHES)
 DASHED_AND_MARKED = MARKED + cycler(linestyle=DASHES)
 HATCHED: list[dict[str, Any]] = [
-    {"color": colour, "hatch": hatch, "edgecolor": "white"}
+    {"color": colour, "hatch": hatch, "edgecolor": STRIPES, "linewidth": 0}
     for colour, hatch in zip(PALETTE, HATCHES, strict=True)
 ]
 

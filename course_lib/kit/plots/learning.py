@@ -17,7 +17,7 @@ from course_lib.kit.plots.style import BLUE, RED
 
 SIGNED = LinearSegmentedColormap.from_list("signed", [RED, "white", BLUE])
 _PER_LINE = 5
-_FAINTEST = 0.12  # of the scale: a paler pixel has no sign to speak of
+_FAINTEST = 0.08  # of the scale: a paler pixel has no sign to speak of
 
 
 def show_curves(panels: Mapping[str, Mapping[str, ArrayLike]], measure: str) -> None:
@@ -68,7 +68,7 @@ def show_weights(
             axes.set(title=str(title), xticks=[], yticks=[])
             mark_negative(axes, picture, reach, side)
             told.append(_extremes(str(title), picture))
-        scale = "\n".join([label or _("weight of the pixel"), _("(a dash marks a negative pixel)")])
+        scale = "\n".join([label or _("weight of the pixel"), _("(dashes: negative values)")])
         axes.figure.colorbar(drawn, ax=tiles, label=scale, shrink=0.85)
         describe(axes.figure, " ".join(told), is_whole=True)
 

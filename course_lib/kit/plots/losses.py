@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.alternatives import describe
 from course_lib.kit.plots.layouts import DASHED, chart, page
-from course_lib.kit.plots.style import BLUE, GREEN, GREY, ORANGE
+from course_lib.kit.plots.style import BLUE, GREEN, GREY, ORANGE, SKY, STRIPES
 
 _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])  # of a pixel
 
@@ -52,7 +52,7 @@ def _overlay(axes: Axes, kinds: np.ndarray) -> dict[str, int]:
     """Each mask has stripes of its own, which cross where they overlap. Gives each kind's count."""
     looks = {
         _("in neither"): ("#e8e8e8", ""),
-        _("reference only"): (BLUE, "///"),
+        _("reference only"): (SKY, "///"),
         _("estimate only"): (ORANGE, "\\" * 3),
         _("in both"): (GREEN, "xxx"),
     }
@@ -60,7 +60,7 @@ def _overlay(axes: Axes, kinds: np.ndarray) -> dict[str, int]:
     for kind, (name, (colour, hatch)) in enumerate(looks.items()):
         places = np.argwhere(kinds == kind)[:, None, ::-1]
         pixels = Path.make_compound_path_from_polys(places + _CORNERS)
-        axes.add_artist(PathPatch(pixels, fc=colour, ec="#0009", lw=0, hatch=hatch, label=name))
+        axes.add_artist(PathPatch(pixels, fc=colour, ec=STRIPES, lw=0, hatch=hatch, label=name))
         counts[name] = len(places)
     rows, columns = kinds.shape
     grid = {"colors": "white", "linewidth": 16 / columns}

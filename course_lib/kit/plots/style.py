@@ -16,3 +16,4 @@ DASHES = (
     *((0, (8, 2)), (0, (4, 1.5, 1, 1.5, 1, 1.5)), (0, (1, 4)), (0, (4, 5))),
 )
 HATCHES = ("", "///", "...", "xxx", "\\\\\\", "---", "oo", "|||")
+STRIPES = "#000000B0"  # the ink of a hatch: white ones would fade in a dark theme
