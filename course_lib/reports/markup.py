@@ -32,6 +32,7 @@ _MATH_ATTRIBUTES = (
 _DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d)")
 _COMMA = ".0918273645"  # in its place meanwhile, so that the number stays one
 _FUNCTION = re.compile(r"<mi>(ln|log|exp|sin|cos|tanh?)</mi>(?!<mo stretchy)")
+_MAY_SCROLL = 'tabindex="0"'  # so that keys can scroll what is wider than its box
 _UNSEEN = 'style="display:inline-block;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"'
 _MOST_WORDS = 3000  # that are compared
 # As Jupyter finds formulas: `$$` anywhere in a paragraph, `$` even with spaces inside.
@@ -71,6 +72,12 @@ class _Renderer(mistune.HTMLRenderer):
             f"<h{level}>{text}</h{level}>" if self.headings else f"<p><strong>{text}</strong></p>"
         )
 
+    def table(self, text: str) -> str:
+        return f"<table {_MAY_SCROLL}>{text}</table>"
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return super().block_code(code, info).replace("<pre", f"<pre {_MAY_SCROLL}", 1)
+
     def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
         """A header needs words: a blank corner is none, and a formula alone is spelt out."""
         words = Markup(text).striptags()
@@ -79,7 +86,8 @@ class _Renderer(mistune.HTMLRenderer):
         return render_table_cell(self, text, align, head and bool(words))
 
     def formula(self, text: str, display: str) -> str:
-        return _formula(text, display)
+        mathml = _formula(text, display)
+        return mathml.replace("<math", f"<math {_MAY_SCROLL}", 1) if display == "block" else mathml
 
 
 def _parse_formula(_: object, found: re.Match[str], state: mistune.InlineState) -> int:
@@ -141,7 +149,7 @@ def diff(before: str, after: str, around: int = 2) -> Markup:
         tag = {"-": "del", "+": "ins"}.get(line[0], "span")
         text = "  ⋮" if line[0] == "@" else f"{line[0].replace('-', '−')} {line[1:]}"
         rows.append(f"<{tag}>{escape(text)}\n</{tag}>")
-    return Markup(f'<pre class="diff" tabindex="0">{"".join(rows)}</pre>')
+    return Markup(f'<pre class="diff" {_MAY_SCROLL}>{"".join(rows)}</pre>')
 
 
 def changed_words(before: str, after: str) -> Markup:
