@@ -19,6 +19,7 @@ from course_lib.kit.mending.mend import Here
 from course_lib.kit.missed import is_missed, missed_card
 from course_lib.kit.oversights import RAISE, oversight_in
 from course_lib.kit.place import assignment_folder
+from course_lib.kit.plots.outputs import metadata_of
 from course_lib.kit.provenance import maker_of
 from course_lib.kit.reach import reach
 from course_lib.kit.readiness import Readiness
@@ -73,7 +74,7 @@ def _show_again(output: dict[str, str]) -> None:
     if "stdout" in output:
         print(output["stdout"], end="", flush=True)
     else:
-        IPython.display.display(output, raw=True)
+        IPython.display.display(output, raw=True, metadata=metadata_of(output))
 
 
 def _name_of(given: object) -> str:

@@ -20,6 +20,7 @@ from course_lib.authoring.source import SourceNotebook
 from course_lib.files import files_in, write_whole
 from course_lib.folder import CourseError
 from course_lib.kit.i18n import LANGUAGE_FILE
+from course_lib.kit.plots.outputs import alt_of
 from course_lib.notebook.markers import solved
 from course_lib.notebook.naming import files_named
 from course_lib.notebook.stills import is_moving, still_of
@@ -34,6 +35,7 @@ class Shown:
     """What a cell gave."""
 
     outputs: list[tuple[str, str]] = field(default_factory=list)  # each with its media type
+    alts: dict[str, str] = field(default_factory=dict)  # of the pictures, by their content
     error: str = ""
 
 
@@ -78,6 +80,7 @@ def _shown(outputs: list[NotebookNode]) -> Shown:
                 shown.outputs += [("image/png", still), ("text/plain", data["text/plain"] + "\n")]
         elif media := next((one for one in _SHOWN if one in data), None):
             content = b64encode(data[media].encode()).decode() if media == _SVG else data[media]
+            shown.alts[content] = alt_of(data)
             shown.outputs.append((media, content if "image" in media else _plain(content + "\n")))
     return shown
 

@@ -7,6 +7,7 @@ import nbformat
 import numpy as np
 import pytest
 from courses import copy_of, course_of, edit, grade, hand_in, scored, scores, standings, tagged
+from IPython.utils.capture import capture_output
 from kernels import kernel_in
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -128,6 +129,16 @@ def test_experiments_show_what_was_recorded_or_run_on_it(kernel, recap, capsys):
     assert "`centre`" in text and "`scale = 2`" in text and "as they were given" not in text
     kernel.run("large[0]")
     assert "does not hold it" in str(kernel.result.error_in_exec)
+
+
+def test_a_recorded_figure_keeps_its_description(kernel):
+    kernel.run(EXPERIMENTS["prepare"], "prepare")
+    with capture_output() as shown:
+        assert kernel.states(EXPERIMENTS["draw"], "draw") == ["recorded"]
+    figure = shown.outputs[-1]
+    alt = figure.metadata["image/png"]["alt"]
+    assert alt != "A figure." and f'alt="{alt}"' in figure.data["text/html"]
+    assert figure.data["image/png"].strip() in figure.data["text/html"]
 
 
 def test_todays_work_comes_first_and_is_all_that_is_asked_for(kernel):

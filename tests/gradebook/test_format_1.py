@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -114,7 +115,8 @@ def test_its_config_still_drives_nbgraders_commands(old):
 
 def test_its_cards_and_their_pictures_become_data(old, tmp_path):
     def cards():
-        return BeautifulSoup(page(old, "bo-beta"), "html.parser").select(".course-card")
+        html = re.sub(r' (tabindex|aria-label)="[^"]*"', "", page(old, "bo-beta"))
+        return BeautifulSoup(html, "html.parser").select(".course-card")
 
     before = cards()
     shutil.rmtree(old.feedback)

@@ -68,6 +68,7 @@ def losses(template, simulator, tmp_path_factory):
 
 def test_it_has_the_solution_run_and_each_key_explained(losses):
     course, page, _ = losses
+    assert page.select("img[alt^='Estimated masks']")
     assert "def dice_loss(" in page.get_text() and len(page.select("math")) > 10
     assert len(page.select("img.figure")) > 1
     quizzes = [e for e in cases.load(course.hidden_file("losses")).values() if hasattr(e, "items")]
