@@ -439,7 +439,7 @@ def errors_by_order(rng):
     validation = line, [2, 2, 2, 0, 0, 1, 1, 1]
     training = [line[1], line[3], line[5], line[7]], [2, 0, 1, 1]
     orders = [[3, 2, 1, 0], [0, 2, 3, 1], [1, 0, 3, 2]]
-    yield Case("three orders", -SMALL, *training, *validation, 0.5, orders, public=True)
+    yield Case("three orders", -SMALL, *training, *validation, 2.0, orders, public=True)
     yield Case("the same order twice", -SMALL, *training, *validation, 0.25, [[2, 0, 3, 1]] * 2)
     for count, shape, eta, n_orders in (
         (5, (3, 2), 1.0, 4),
@@ -495,6 +495,20 @@ def goes_on_training(W, data, labels, valid_data, valid_labels, eta, orders):
 def labels_stay(W, data, labels, valid_data, valid_labels, eta, orders):
     models = [multiclass.softmax_epoch(W, data[order], labels, eta) for order in orders]
     return [count_errors(model, valid_data, valid_labels) for model in models]
+
+
+@errors_by_order.mistake(
+    "Each order is applied to examples that the last one has already moved. "
+    "Do `data` and `labels` still hold what you were given?",
+    credit=0.5,
+)
+def reorders_the_reordered(W, data, labels, valid_data, valid_labels, eta, orders):
+    errors = []
+    for order in orders:
+        data, labels = data[order], labels[order]
+        trained = multiclass.softmax_epoch(W, data, labels, eta)
+        errors.append(count_errors(trained, valid_data, valid_labels))
+    return errors
 
 
 @errors_by_order.mistake("Every run takes the examples as they were given. Where is `order` used?")
