@@ -194,6 +194,13 @@ def _solutions(given: argparse.Namespace) -> None:
         _say(write_solutions(course, course.assignment(given.assignment), given.out, print))
 
 
+def _site(given: argparse.Namespace) -> None:
+    from course_lib.site.build import build_site
+
+    with (course := Course.find()).lock():
+        _say(build_site(course, given.folder, lambda line: _say([line])))
+
+
 def _next_year(given: argparse.Namespace) -> None:
     from course_lib.edition.next_year import next_year
 
@@ -287,6 +294,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     solutions = command(_solutions, "solutions", "write the worked solution, for students")
     solutions.add_argument("--out", metavar="HTML", type=Path, required=True)
+    site = command(_site, "site", "write the lessons as notes and slides that work offline")
+    site.add_argument("folder", metavar="DIR", type=Path)
     next_year = command(_next_year, "next-year", "make a new course from this one, with no student")
     next_year.add_argument("folder", metavar="DIR", type=Path)
     extend = command(_extend, "extend", "give one student more time")

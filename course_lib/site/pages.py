@@ -1,0 +1,107 @@
+"""A lesson as a title and a row of blocks, from which both its notes and its slides are made."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from bs4 import NavigableString, Tag
+
+from course_lib.kit.i18n import _
+from course_lib.notebook.cells import Cell, mapping, text_of
+from course_lib.site.addresses import Addresses
+from course_lib.site.boilerplate import worth_showing
+from course_lib.site.lessons import Lesson, tags_of
+from course_lib.site.outputs import Outputs
+from course_lib.site.prose import Reader, add_class, blocks_in, element, has_class, listing
+from course_lib.site.running import Run
+
+_MINUTES = re.compile(r"\s*\((\d+\s*min)\)\s*$")
+
+
+@dataclass(frozen=True)
+class Block:
+    """A heading, a paragraph, a table, a figure, a quiz..."""
+
+    html: Tag
+    slide_type: str = ""  # Jupyter's, of its cell
+    opens_cell: bool = False
+    minutes: str = ""  # that a heading announces
+
+    @property
+    def level(self) -> int:
+        """Of a heading; 0 for any other block."""
+        return int(self.html.name[1]) if re.fullmatch(r"h\d", self.html.name) else 0
+
+
+@dataclass(frozen=True)
+class Page:
+    lesson: Lesson
+    heading: Tag
+    blocks: list[Block]
+
+    @property
+    def title(self) -> str:
+        return self.heading.get_text().strip()
+
+    @property
+    def opening(self) -> str:
+        """The paragraph under its title, if there is one."""
+        return "".join(b.html.get_text() for b in self.blocks[:1] if b.html.name == "p")
+
+
+def page_of(lesson: Lesson, run: Run, addresses: Addresses) -> Page:
+    reader, given = Reader(), iter(run.outputs)
+    outputs, blocks = Outputs(lesson, run.widgets, reader), []
+    for index, cell in enumerate(lesson.notebook["cells"]):
+        shown = [*outputs.shown(next(given))] if cell["cell_type"] == "code" else []
+        if "remove-cell" in tags_of(cell) or cell["cell_type"] not in ("code", "markdown"):
+            continue
+        if cell["cell_type"] == "code":
+            whole = element("<div>")
+            whole.extend(_code(lesson, cell, shown))
+        else:
+            whole = reader.read(text_of(cell))
+        addresses.settle(whole, lesson.place(index), cell.get("attachments"))
+        _name_cells(whole)
+        slide_type = str(mapping(cell["metadata"].get("slideshow")).get("slide_type") or "")
+        for number, part in enumerate(blocks_in(whole)):
+            blocks.append(Block(part, slide_type, number == 0, _minutes(part)))
+    first = next((block for block in blocks if block.level), None)
+    if first and first.level == 1:
+        return Page(lesson, first.html, [block for block in blocks if block is not first])
+    words = re.sub(r"[-_ ]+", " ", re.sub(r"^[\d\W_]+", "", lesson.path.stem) or lesson.path.stem)
+    return Page(lesson, element(f"<h1>{escape(words[:1].upper() + words[1:])}</h1>"), blocks)
+
+
+def _code(lesson: Lesson, cell: Cell, shown: list[Tag]) -> Iterator[Tag]:
+    """The code of a quiz holds its answers, and that of a widget is beside the point."""
+    tags, source = tags_of(cell), text_of(cell)
+    is_quiz, is_still = (any(has_class(p, name) for p in shown) for name in ("quiz", "still"))
+    if lesson.language == "python" and "raises-exception" not in tags:
+        source = worth_showing(source, is_quiz or is_still)
+    if source.strip() and not is_quiz and "remove-input" not in tags:
+        code = add_class(listing(source, lesson.language), "source")
+        is_folded = mapping(cell["metadata"].get("jupyter")).get("source_hidden")
+        if is_folded or is_still or "hide-input" in tags:
+            summary = f"<summary>{escape(_('Show the code'))}</summary>"
+            code = element(f'<details class="source">{summary}{code}</details>')
+        yield code
+    if "remove-output" not in tags:
+        yield from shown
+
+
+def _name_cells(part: Tag) -> None:
+    """A screen reader announces a header, so a blank corner must not be one."""
+    for header in part.select("th"):
+        if not header.get_text().strip() and not header.find("img"):
+            header.name = "td"
+
+
+def _minutes(part: Tag) -> str:
+    """Take `(4 min)` off the end of a heading."""
+    last = part.contents[-1] if re.fullmatch(r"h[2-6]", part.name) and part.contents else None
+    if isinstance(last, NavigableString) and (found := _MINUTES.search(last)):
+        last.replace_with(last[: found.start()])
+        return found[1]
+    return ""
