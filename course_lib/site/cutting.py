@@ -21,7 +21,7 @@ ROOM = 540  # under a slide's title
 MOST_WORDS = 75  # that a room is asked to read at once
 _WIDTH, _GAP = 1136, 20
 _LETTER = 0.47  # the mean width of one, as a share of the type's size
-_PICTURE = 300  # the least that one is given
+_PICTURE = 260  # the least that one is given
 _CODE_LINE, _CODE_COLUMNS = 31, 82
 _END = re.compile(r"(?:(?<=[.?!…])|(?<=[.?!…][\"”)])|(?<=[.?!…]\s»)) +(?=[«\"“(]?\s?(\w)|$)")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]|e\.g|i\.e|cf|vs|Dr|Mrs?|Ms|Mme|Prof|Fig|Eq|al|ex|p)\.$")
@@ -89,6 +89,11 @@ def load(part: Tag) -> float:
     return max(height(part) / ROOM, words(part) / MOST_WORDS)
 
 
+def fits(parts: Sequence[Tag]) -> bool:
+    """Slightly smaller type is better than parting what goes together."""
+    return sum(map(height, parts)) <= 1.14 * ROOM and sum(map(words, parts)) <= 1.2 * MOST_WORDS
+
+
 def sentences(paragraph: Tag) -> list[Tag]:
     """A paragraph for each. A formula that is set apart stays with the words before it."""
     found = [_like(paragraph)]
@@ -111,9 +116,7 @@ def sentences(paragraph: Tag) -> list[Tag]:
 
 def pieces(part: Tag) -> Iterator[Tag]:
     """The block itself if a slide can hold it, else parts that each can."""
-    if load(part) <= 1 or (
-        part.name in ("ol", "ul") and height(part) <= ROOM and words(part) < 100
-    ):
+    if fits([part]):
         yield part
     elif part.name == "pre":
         lines = part.decode_contents().split("\n")
@@ -176,3 +179,11 @@ def _lists(whole: Tag) -> Iterator[Tag]:
 def held_back(part: Tag) -> Tag:
     """A copy that waits for the next key."""
     return part if has_class(part, "fragment") else add_class(copy(part), "fragment")
+
+
+def at_once(part: Tag) -> Tag:
+    """A copy that does not wait."""
+    part = copy(part)
+    if has_class(part, "fragment"):
+        part.get_attribute_list("class").remove("fragment")
+    return part

@@ -30,10 +30,10 @@ def prepare(secrets: list[str]) -> None:
 
 
 def _practice(*questions: quiz.PracticeQuestion) -> None:
-    display({QUIZ: {"questions": [*map(_described, questions)]}}, raw=True)
+    display({QUIZ: {"questions": [*map(described, questions)]}}, raw=True)
 
 
-def _described(question: quiz.PracticeQuestion) -> dict[str, object]:
+def described(question: quiz.PracticeQuestion) -> dict[str, object]:
     """A kind of the instructor's own has only its key."""
     options = [vars(option) for option in question.options]
     about = {"kind": "other", "text": question.text, "options": options, "key": question.key()}

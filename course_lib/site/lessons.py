@@ -33,6 +33,12 @@ class Lesson:
         return re.sub(r"^python.*", "python", str(kernel.get("language") or "python").lower())
 
     @property
+    def code_cells(self) -> dict[int, Cell]:
+        """By their place in the notebook."""
+        cells = enumerate(self.notebook["cells"])
+        return {index: cell for index, cell in cells if cell["cell_type"] == "code"}
+
+    @property
     def notes(self) -> str:
         return f"{self.name}.html"
 

@@ -5,14 +5,14 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 from bs4 import Tag
 
 from course_lib.kit.i18n import _
 from course_lib.notebook.cells import Output, joined, mapping
-from course_lib.notebook.stills import is_moving, still_of
-from course_lib.site import QUIZ
+from course_lib.notebook.stills import is_moving
+from course_lib.site import QUIZ, STILLS
 from course_lib.site.lessons import Lesson
 from course_lib.site.prose import Reader, add_class, blocks_in, cleaned, element
 from course_lib.site.rendering import render
@@ -42,10 +42,11 @@ class Outputs:
         plain = joined(data.get("text/plain"))
         if QUIZ in data:
             yield element(render("quiz.html", questions=data[QUIZ]["questions"]))
-        elif _WIDGET in data and (still := data.get("image/png") or still_of(data)):
+        elif STILLS in data:
+            return
+        elif _WIDGET in data and "image/png" in data:
             title, _break, said = plain.partition("\n")
-            words = mapping(about.get("image/png")).get("alt") or said or title
-            picture = _picture("image/png", still, {"alt": words})
+            picture = _picture("image/png", data["image/png"], mapping(about.get("image/png")))
             yield self._still(title, [picture], said.splitlines())
         elif _WIDGET in data:
             yield from self._own_widget(data[_WIDGET]["model_id"])
@@ -61,7 +62,7 @@ class Outputs:
         elif "application/json" in data:
             yield from _printed(json.dumps(data["application/json"], indent=1, ensure_ascii=False))
         elif re.search(r"<script|<iframe", joined(data.get("text/html"))) or any(
-            kind.startswith("application/") for kind in data
+            kind.startswith("application/vnd.") for kind in data
         ):
             yield self._still("", [], [])
         elif not re.fullmatch(r"\[?<[\w.]+[ :].*>\]?|Text\(.*\)", plain, re.DOTALL):
@@ -97,6 +98,17 @@ class Outputs:
             yield model
             for child in model["state"].get("children", []):
                 yield from self._models(str(child).removeprefix("IPY_MODEL_"))
+
+
+def replayed(outputs: Sequence[Output]) -> list[Tag | None]:
+    """A figure for each answer, where the cell's `stills` give one. Raises ValueError."""
+    told = mapping(mapping(outputs[-1].get("data")).get(STILLS)) if outputs else {}
+    if "problem" in told:
+        raise ValueError(told["problem"])
+    return [
+        still and element(f"<figure>{_picture('image/png', still['png'], still)}</figure>")
+        for still in cast(list, told.get("stills", []))
+    ]
 
 
 def _setting(state: Mapping[str, Any]) -> str:

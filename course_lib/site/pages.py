@@ -12,11 +12,12 @@ from course_lib.notebook.cells import Cell, mapping, text_of
 from course_lib.site.addresses import Addresses
 from course_lib.site.boilerplate import worth_showing
 from course_lib.site.lessons import Lesson, tags_of
-from course_lib.site.outputs import Outputs
+from course_lib.site.outputs import Outputs, replayed
 from course_lib.site.prose import Reader, add_class, blocks_in, element, has_class, listing
 from course_lib.site.running import Run
 
 _MINUTES = re.compile(r"\s*\((\d+\s*min)\)\s*$")
+_SHORT = 10  # characters: such a cell of a table stays on one line
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ class Page:
 
 
 def page_of(lesson: Lesson, run: Run, addresses: Addresses) -> Page:
-    reader, given = Reader(), iter(run.outputs)
+    reader, given = Reader(), dict(zip(lesson.code_cells, run.outputs, strict=True))
     outputs, blocks = Outputs(lesson, run.widgets, reader), []
     for index, cell in enumerate(lesson.notebook["cells"]):
-        shown = [*outputs.shown(next(given))] if cell["cell_type"] == "code" else []
+        shown = [*outputs.shown(given.get(index, []))]
         if "remove-cell" in tags_of(cell) or cell["cell_type"] not in ("code", "markdown"):
             continue
         if cell["cell_type"] == "code":
@@ -62,8 +63,14 @@ def page_of(lesson: Lesson, run: Run, addresses: Addresses) -> Page:
             whole.extend(_code(lesson, cell, shown))
         else:
             whole = reader.read(text_of(cell))
+        try:
+            _illustrate(whole, replayed(given.get(index - 1, [])))
+        except ValueError as error:
+            addresses.remarks.append(
+                f"{lesson.place(index - 1)}: its stills are left out: {error}."
+            )
         addresses.settle(whole, lesson.place(index), cell.get("attachments"))
-        _name_cells(whole)
+        _tidy_tables(whole)
         slide_type = str(mapping(cell["metadata"].get("slideshow")).get("slide_type") or "")
         for number, part in enumerate(blocks_in(whole)):
             blocks.append(Block(part, slide_type, number == 0, _minutes(part)))
@@ -91,11 +98,21 @@ def _code(lesson: Lesson, cell: Cell, shown: list[Tag]) -> Iterator[Tag]:
         yield from shown
 
 
-def _name_cells(part: Tag) -> None:
-    """A screen reader announces a header, so a blank corner must not be one."""
-    for header in part.select("th"):
-        if not header.get_text().strip() and not header.find("img"):
-            header.name = "td"
+def _illustrate(text: Tag, figures: list[Tag | None]) -> None:
+    """Put under each folded answer what the explorer above then shows."""
+    answers = text.select("details > ol > li")
+    if figures and len(figures) != len(answers):
+        raise ValueError(f"there are {len(figures)}, and the next cell has {len(answers)} answers")
+    for answer, figure in zip(answers, figures, strict=False):
+        answer.extend([figure] if figure else [])
+
+
+def _tidy_tables(part: Tag) -> None:
+    for cell in part.select("th, td"):
+        if not (text := cell.get_text().strip()) and not cell.find("img"):
+            cell.name = "td"  # a screen reader would announce a blank header
+        if len(text) <= _SHORT:
+            add_class(cell, "short")
 
 
 def _minutes(part: Tag) -> str:

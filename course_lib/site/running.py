@@ -25,7 +25,10 @@ CELL_SECONDS = 60
 _START_SECONDS = 120
 _AT_ONCE = 4  # kernels, at most
 _LIBRARY = Path(course_lib.__file__).parent
+_IN_KERNEL = ("in_kernel.py", "replaying.py")
+# They leave no name in the lesson's own namespace.
 _PRELUDE = "__import__('importlib').import_module('course_lib.site.in_kernel').prepare({!r})"
+_REPLAY = "__import__('importlib').import_module('course_lib.site.replaying').replay({!r})"
 
 
 @dataclass(frozen=True)
@@ -79,18 +82,20 @@ def run_lessons(course: Course, lessons: Sequence[Lesson], say: Callable[[str], 
     return [runs[lesson.name] for lesson in lessons]
 
 
-def _code(lesson: Lesson) -> list[tuple[str, list[str]]]:
-    """Each code cell, with the tags that say how to run it."""
-    return [
-        (text_of(cell), [t for t in ("raises-exception", "skip-execution") if t in tags_of(cell)])
-        for cell in lesson.notebook["cells"]
-        if cell["cell_type"] == "code"
-    ]
+def _code(lesson: Lesson) -> list[tuple[int, str, list[str]]]:
+    """What is run: each code cell's rank among them, its code, and the tags that say how."""
+    steps = []
+    for rank, cell in enumerate(lesson.code_cells.values()):
+        tags = [tag for tag in ("raises-exception", "skip-execution") if tag in tags_of(cell)]
+        steps.append((rank, text_of(cell), tags))
+        if moves := cell["metadata"].get("stills"):
+            steps.append((rank, _REPLAY.format(moves), tags))
+    return steps
 
 
 def _without_a_kernel(lesson: Lesson) -> Run | None:
     """A lesson in another language than Python shows the outputs that it was saved with."""
-    cells = [cell for cell in lesson.notebook["cells"] if cell["cell_type"] == "code"]
+    cells = lesson.code_cells.values()
     if lesson.language != "python":
         return Run([cell.get("outputs", []) for cell in cells])
     return None if any(text_of(cell).strip() for cell in cells) else Run([[] for _ in cells])
@@ -98,7 +103,7 @@ def _without_a_kernel(lesson: Lesson) -> Run | None:
 
 def _files_of(course: Course, lesson: Lesson, given: set[Path]) -> Files:
     """It runs with these alone, so no other can make its page stale."""
-    code = [source for source, _ in _code(lesson)]
+    code = [*map(text_of, lesson.code_cells.values())]
     named = named_by(code, (), course.lessons)
     used = {path for path in named.likely | named.vague if path.suffix != ".ipynb"}
     if any(path.suffix == ".ipynb" for path in named.spelled):  # it runs another lesson
@@ -111,7 +116,7 @@ def _files_of(course: Course, lesson: Lesson, given: set[Path]) -> Files:
 
 def _library_digest() -> str:
     """Of our own code, of Python, and of the version of every package that is installed."""
-    ours = files_in(_LIBRARY / "kit") | {"": Path(__file__).with_name("in_kernel.py")}
+    ours = files_in(_LIBRARY / "kit") | {name: _LIBRARY / "site" / name for name in _IN_KERNEL}
     packages = (found.name for folder in sys.path for found in Path(folder).glob("*.*-info"))
     return digest(ours, sys.version, *sorted(set(packages)))
 
@@ -127,7 +132,8 @@ async def _run(course: Course, lesson: Lesson, files: Files) -> Run:
     secrets = [course.source, course.exercises, course.private, course.submitted]
     secrets += [course.autograded, course.feedback, _LIBRARY / "reference", _LIBRARY / "edition"]
     prelude = new_code_cell(_PRELUDE.format([*map(str, secrets)]))
-    cells = [new_code_cell(source, metadata={"tags": tags}) for source, tags in _code(lesson)]
+    steps = _code(lesson)
+    cells = [new_code_cell(source, metadata={"tags": tags}) for _rank, source, tags in steps]
     notebook, seconds, started = new_notebook(cells=[prelude, *cells]), _seconds(lesson), [0]
     # With no folder of kernels, it is this Python's own.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -167,9 +173,12 @@ async def _run(course: Course, lesson: Lesson, files: Files) -> Run:
         else:
             saved = notebook.metadata.get("widgets", {}).values()
             widgets = {id: widget for kind in saved for id, widget in kind["state"].items()}
-            return Run([cell.outputs for cell in notebook.cells[1:]], widgets)
-    places = [i for i, cell in enumerate(lesson.notebook["cells"]) if cell["cell_type"] == "code"]
-    place = lesson.place(places[started[-1] - 1]) if started[-1] else lesson.label
+            run = Run([[] for _ in lesson.code_cells], widgets)
+            for (rank, _source, _tags), cell in zip(steps, notebook.cells[1:], strict=True):
+                run.outputs[rank] += cell.outputs
+            return run
+    places = [lesson.label, *(lesson.place([*lesson.code_cells][rank]) for rank, _, _ in steps)]
+    place = places[started[-1]]
     raise CourseError(f"{place} {what}")
 
 

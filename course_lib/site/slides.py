@@ -8,9 +8,19 @@ from itertools import groupby
 
 from bs4 import Tag
 
-from course_lib.site.cutting import ROOM, height, held_back, load, pieces, sentences, shared_out
+from course_lib.site.cutting import (
+    ROOM,
+    at_once,
+    fits,
+    height,
+    held_back,
+    load,
+    pieces,
+    sentences,
+    shared_out,
+)
 from course_lib.site.pages import Block, Page
-from course_lib.site.prose import blocks_in, element, has_class
+from course_lib.site.prose import add_class, blocks_in, element, has_class
 from course_lib.site.rendering import render
 
 _STARTS, _JOINS = ("slide", "subslide"), ("fragment", "-")
@@ -26,11 +36,12 @@ class Slide:
 
 
 def deck(page: Page, course_title: str) -> str:
-    number, title = re.fullmatch(  # type: ignore[union-attr]
-        r"(?s)(?:([^\W\d]+\s\d+)\s?[.:]\s+)?(.*)", page.heading.decode_contents()
-    ).groups("")
-    values = {"number": number, "title": title, "course": course_title}
-    return render("deck.html", page=page, slides=slides_of(page), **values)
+    """`Lesson 3.` goes above the title, beside the course's."""
+    whole = page.heading.decode_contents()
+    found = re.match(r"([^\W\d]+\s\d+)\s?[.:]\s+", whole)
+    number, title = (found[1], whole[found.end() :]) if found else ("", whole)
+    above = [course_title] * (not page.title.startswith(course_title)) + [number] * bool(number)
+    return render("deck.html", page=page, slides=slides_of(page), above=above, title=title)
 
 
 def slides_of(page: Page) -> list[Slide]:
@@ -123,11 +134,14 @@ def _by_idea(title: str, blocks: Sequence[Block]) -> Iterator[Slide]:
             last = None
             ideas[:1] = _ideas([*map(Block, trial[1])])
             yield from trial[0]
-        elif last and _is_afterword(last.parts, idea):
+        elif last and _is_remark(idea) and _is_afterword(last.parts, _small(idea[0])):
             last.parts += [held_back(element("<div>" + "".join(map(str, _small(idea[0])))))]
             last = None
         else:
-            for run in _dealt([one for part in idea for one in _unfolded(part)]):
+            runs = _dealt([one for part in idea for one in _unfolded(part)])
+            if last and _is_remark(idea):
+                runs = _with_exhibit(last.parts[-1], runs)
+            for run in runs:
                 yield (last := Slide(title, run))
 
 
@@ -151,24 +165,36 @@ def _is_formula(part: Tag) -> bool:
     return any(one.get_text() == part.get_text().strip() for one in part.select(".formula"))
 
 
-def _is_afterword(parts: Sequence[Tag], idea: Sequence[Tag]) -> bool:
-    if len(idea) > 1 or idea[0].name != "p":
-        return False
-    more = sum(map(load, _small(idea[0])))
-    return more <= _AFTERWORD and more + sum(map(load, parts)) <= 1
+def _is_remark(idea: Sequence[Tag]) -> bool:
+    return len(idea) == 1 and idea[0].name == "p"
+
+
+def _is_afterword(parts: Sequence[Tag], remark: Sequence[Tag]) -> bool:
+    return sum(map(load, remark)) <= _AFTERWORD and fits([*parts, *remark])
+
+
+def _with_exhibit(part: Tag, runs: list[list[Tag]]) -> list[list[Tag]]:
+    """A remark on a result, a figure or a table needs it still in sight."""
+    if part.name not in ("table", "figure") and not has_class(part, "output"):
+        return runs
+    exhibit, remark = at_once(part), [one for run in runs for one in run]
+    if fits([exhibit, *remark]):
+        return [[exhibit, *remark]]
+    if part.name == "table" or (room := 1.1 - load(exhibit)) < _AFTERWORD:
+        return runs
+    return [[exhibit, *run] for run in shared_out(remark, lambda one: height(one) / ROOM / room)]
 
 
 def _dealt(idea: Sequence[Tag]) -> list[list[Tag]]:
     """Sentences stand one to a line. Those that bring something in stay with it, if they can."""
     lead = _small(idea[0]) if idea[0].name == "p" else []
     rest = [piece for part in idea[bool(lead) :] for piece in _small(part)]
-    if sum(map(load, lead + rest)) <= 1:
+    if fits(lead + rest):
         return [lead + rest]
-    asked = [n for n, one in enumerate(lead) if re.match(r"\s*<strong>", one.decode_contents())]
-    room = 1 - sum(map(load, rest[:1]))
-    for start in (0, *asked[-1:], len(lead) - 1):
-        if rest and lead and sum(map(load, lead[start:])) <= room:
-            return shared_out(lead[:start], load) + _filled(lead[start:] + rest)
+    for brought in (rest, rest[:1]) if rest else ():
+        for start in (0, *range(2, len(lead)), 1):  # a lone sentence is a poor slide
+            if lead[start:] and fits(lead[start:] + brought):
+                return shared_out(lead[:start], load) + _filled(lead[start:] + rest)
     return shared_out(lead, load) + _filled(rest)
 
 
@@ -176,11 +202,10 @@ def _filled(parts: Sequence[Tag]) -> list[list[Tag]]:
     """The first slide takes all that it can. What is first on a later one need not wait."""
     runs: list[list[Tag]] = []
     for part in parts:
-        if not runs or sum(map(load, [*runs[-1], part])) > 1:
-            runs.append([])
-            if has_class(part, "output") and has_class(part, "fragment"):
-                part["class"] = " ".join(c for c in part["class"] if c != "fragment")
-        runs[-1].append(part)
+        if runs and fits([*runs[-1], part]):
+            runs[-1].append(part)
+        else:
+            runs.append([at_once(part)])
     return runs
 
 
@@ -201,21 +226,25 @@ def _trial(title: str, idea: list[Tag], folded: Tag) -> tuple[list[Slide], list[
     figures = [part for part in others if part.name == "figure"][-1:]
     slides = [Slide(title, run) for run in _dealt(others)] if others else []
     for number, pair in enumerate(zip(questions, answers, strict=True), 1):
+        after = [figure.extract() for figure in pair[1].select(":scope > figure")[-1:]]
         question, answer = (item.decode_contents() for item in pair)
         parts = [
             element(f'<div class="asked">{question}</div>'),
-            *map(_bare, figures),
-            element(f'<div class="seen fragment">{answer}</div>'),
+            *_before_and_after(figures, after),
+            element(f'<div class="seen fragment" data-fragment-index="0">{answer}</div>'),
         ]
         slides.append(Slide(title, parts, f"{number} / {len(questions)}"))
     return slides, [part for part in inside if part is not key]
 
 
-def _bare(figure: Tag) -> Tag:
-    figure = copy(figure)
-    for caption in figure.select("figcaption"):
-        caption.decompose()
-    return figure
+def _before_and_after(before: Sequence[Tag], after: Sequence[Tag]) -> list[Tag]:
+    """One figure, whose picture changes when the answer shows."""
+    figure = element("<figure>")
+    figure.extend([copy(picture) for one in before for picture in one.select("img")[:1]])
+    for picture in (picture for one in after for picture in one.select("img")[:1]):
+        figure.append(add_class(held_back(picture), "after" if before else "late"))
+        figure.select("img")[-1]["data-fragment-index"] = "0"
+    return [figure] if figure.contents else []
 
 
 def _questions(title: str, quiz: Tag) -> Iterator[Slide]:

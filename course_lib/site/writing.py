@@ -34,7 +34,7 @@ def _digest(content: bytes) -> str:
 
 
 def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
-    """A file is ours while it holds what we wrote. The list of those goes first, in case of a kill."""
+    """A file is ours while it holds what we wrote. Their list goes first, in case of a kill."""
     folder = folder.resolve()
     remedy = "Name a new folder for the site."
     listed: dict[str, list[str]] = read_stored(folder / MANIFEST, _FORMAT, remedy).get("files", {})

@@ -51,6 +51,7 @@ const JUDGES = {
     const value = readNumber(form.elements.typed.value, rule);
     const isNear = (number) => Math.abs(value - number) <= rule.tolerance;
     if (!Number.isFinite(value)) return [null, [words.unread]];
+    if (form.elements.typed.value.includes("%") && rule.percent !== 1) return [null, [words.plain]];
     if (isNear(rule.answer)) return [true, [rule.why]];
     const met = rule.traps.filter(([trap]) => isNear(trap)).map(([, why]) => why);
     return [false, met.length ? met : [rule.hint]];

@@ -4,7 +4,19 @@ function overflows(box) {
   return box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 }
 
+// A picture that is nearly square may be larger beside a question than under it.
+function arrange(body) {
+  const picture = body.querySelector(":scope > .asked + figure img");
+  if (!picture?.naturalHeight) return;
+  const shape = picture.naturalWidth / picture.naturalHeight;
+  const width = () => Math.min(picture.offsetWidth, picture.offsetHeight * shape);
+  const under = overflows(body) ? 0 : width();
+  body.classList.add("beside");
+  if (overflows(body) || width() < 1.1 * under) body.classList.remove("beside");
+}
+
 function fit(body) {
+  arrange(body);
   for (let scale = 1; overflows(body) && scale > 0.05; ) {
     scale *= 0.96;
     body.style.setProperty("--scale", scale);
