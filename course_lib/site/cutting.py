@@ -163,7 +163,7 @@ def _tables(table: Tag) -> Iterator[Tag]:
 
 def _lists(whole: Tag) -> Iterator[Tag]:
     """Their numbers go on. An item that is too tall by itself is cut as any text is."""
-    number = int(start) if (start := str(whole.get("start", 1))).isdecimal() else 1
+    number = int(start) if (start := str(whole.get("start", ""))).isdecimal() else 1
     for run in shared_out(whole.find_all("li", recursive=False), load):
         if height(run[0]) > ROOM:
             inside = copy(run[0])

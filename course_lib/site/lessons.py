@@ -59,7 +59,7 @@ def slug(text: str, taken: Container[str] = ()) -> str:
 
 
 def tags_of(cell: Cell) -> list[str]:
-    return tags if isinstance(tags := cell["metadata"].get("tags"), list) else []
+    return [*map(str, tags)] if isinstance(tags := cell["metadata"].get("tags"), list) else []
 
 
 def lessons_of(course: Course) -> list[Lesson]:

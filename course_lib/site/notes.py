@@ -50,7 +50,7 @@ def notes(pages: Sequence[Page], title: str) -> dict[str, bytes]:
     class Lessons(Parser):
         supported = ("lesson",)
 
-        def parse(self, name: str, document: nodes.document) -> None:  # type: ignore[override]
+        def parse(self, name: str, document: nodes.document) -> None:
             document += trees[name.strip()]
 
     settings = _SETTINGS | {"project": title, "html_title": title, "language": language()}

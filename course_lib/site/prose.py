@@ -155,6 +155,6 @@ class Reader:
             return ""
         sign = "$" if inline else "$$"
         tex = " ".join(f"{self._macros} {tex}".replace("\\$", "＄").split())
-        html = markup.statement(f"{sign}{tex}{sign}").strip().removeprefix("<p>")
-        html = str(html).removesuffix("</p>")
+        html = str(markup.statement(f"{sign}{tex}{sign}"))
+        html = html.strip().removeprefix("<p>").removesuffix("</p>")
         return html if inline else f'<span class="formula">{html}</span>'

@@ -84,9 +84,9 @@ def run_lessons(course: Course, lessons: Sequence[Lesson], say: Callable[[str], 
 
 def _code(lesson: Lesson) -> list[tuple[int, str, list[str]]]:
     """What is run: each code cell's rank among them, its code, and the tags that say how."""
-    steps = []
+    steps: list[tuple[int, str, list[str]]] = []
     for rank, cell in enumerate(lesson.code_cells.values()):
-        tags = [tag for tag in ("raises-exception", "skip-execution") if tag in tags_of(cell)]
+        tags = sorted({*tags_of(cell)} & {"raises-exception", "skip-execution"})
         steps.append((rank, text_of(cell), tags))
         if moves := cell["metadata"].get("stills"):
             steps.append((rank, _REPLAY.format(moves), tags))
