@@ -23,13 +23,16 @@ from IPython.display import display
 
 from course_lib.kit import readings
 from course_lib.kit.cases import Item
+from course_lib.kit.decimals import localised
+from course_lib.kit.explorers.page import companion
 from course_lib.kit.i18n import _
 
 _STYLE = """<style>
 .course-quiz { max-width: 794px; padding: 8px 12px; border-radius: 6px;
   border: 1px solid var(--jp-border-color1, #bbb); }
 .course-quiz .widget-html-content { line-height: 1.5; font-size: 14px; }
-.course-quiz :focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important; }
+.course-quiz :focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important;
+  outline-offset: -2px; }
 .course-question { margin-top: 10px; }
 .course-question .widget-button { width: fit-content; height: auto; min-height: 28px;
   padding: 4px 12px; line-height: 1.4; white-space: normal; border-radius: 4px; }
@@ -69,6 +72,7 @@ class PracticeQuestion:
         self.text = text
         self.options = options
         self.solved = False
+        self._typed: str | None = None  # The page hides a verdict while the field holds another.
         self.verdict = widgets.HTML().add_class("course-verdict")
 
     def controls(self) -> list[widgets.Widget]:
@@ -79,6 +83,11 @@ class PracticeQuestion:
         """The answer with its reasons, for the static form."""
         return [f"{'✓' if o.is_right else '✗'} {o.text} — {o.why}" for o in self.options]
 
+    def _forget(self, change: object = None) -> None:
+        """A verdict is of one answer, and goes when that changes."""
+        self.solved = False
+        self.verdict.value = ""
+
     def _judge(self, is_right: bool, *reasons: str) -> None:
         lead = "✓ " + _("Right.") if is_right else "✗ " + _("Not quite: try again.")
         self._tell(is_right, f"<b>{escape(lead)}</b><br>" + "<br>".join(map(escape, reasons)))
@@ -86,7 +95,8 @@ class PracticeQuestion:
     def _tell(self, is_right: bool, html: str) -> None:
         self.solved = is_right
         kind = "course-right" if is_right else "course-wrong"
-        self.verdict.value = f'<p role="status" class="{kind}">{html}</p>'
+        typed = "" if self._typed is None else f' data-answer="{escape(self._typed)}"'
+        self.verdict.value = f'<p class="{kind}"{typed}>{html}</p>'
 
 
 class OneChoice(PracticeQuestion):
@@ -104,6 +114,8 @@ class OneChoice(PracticeQuestion):
             option = self.options[buttons.index(picked)]
             for button in buttons:
                 button.icon = ""
+                button.remove_class("course-picked")
+            picked.add_class("course-picked")
             picked.icon = "check" if option.is_right else "times"
             self._judge(option.is_right, option.why)
 
@@ -143,6 +155,8 @@ class Several(PracticeQuestion):
                 faults.append(_("At least one right choice is not ticked yet."))
             self._judge(not faults, *(faults or [f"{o.text} — {o.why}" for o in ticked]))
 
+        for box in boxes:
+            box.observe(self._forget, "value")
         button = widgets.Button(description=_("Check"))
         button.on_click(check)
         return [widgets.HTML(f"<i>{escape(_('Tick all that apply.'))}</i>"), *boxes, button]
@@ -178,12 +192,15 @@ class Number(PracticeQuestion):
         return [widgets.HBox([field, button])]
 
     def key(self) -> list[str]:
-        return [f"{self.answer:g} — {self.why}"]
+        return [localised(f"{self.answer:g}") + f" — {self.why}"]
 
     def _read(self, text: str) -> None:
+        self._typed = text
         value = readings.read(Item("answer", "number"), text, self.text).value
         if not isinstance(value, (int, float)):
             self._tell(False, escape(_("Type one number, such as 0.5 or 0,5.")))
+        elif "%" in text and readings.style_of(self.text).percent != 1:
+            self._tell(False, escape(_("This asks for a plain number: type it without %.")))
         elif abs(value - self.answer) <= self.tolerance:
             self._judge(True, self.why)
         else:
@@ -205,12 +222,17 @@ def practice(*questions: PracticeQuestion) -> None:
     for number, question in enumerate(questions, 1):
         question.verdict.observe(count, "value")
         heading = widgets.HTML(f"<b>{number}.</b> {escape(question.text)}")
+        heading.add_class("course-title")
         block = widgets.VBox([heading, *question.controls(), question.verdict])
         blocks.append(block.add_class("course-question"))
     count()
-    quiz = widgets.VBox([widgets.HTML(f"{_STYLE}<b>{escape(title)}</b>"), *blocks, score])
+    quiz = widgets.VBox(
+        [widgets.HTML(f'{_STYLE}<b class="course-title">{escape(title)}</b>'), *blocks, score]
+    )
     quiz.add_class("course-quiz")
-    display({**quiz._repr_mimebundle_(), **_static(title, questions)}, raw=True)
+    static = _static(title, questions)
+    display({**quiz._repr_mimebundle_(), **static}, raw=True)
+    display(companion(static["text/html"]), raw=True)
 
 
 def _static(title: str, questions: tuple[PracticeQuestion, ...]) -> dict[str, str]:
@@ -223,7 +245,8 @@ def _static(title: str, questions: tuple[PracticeQuestion, ...]) -> dict[str, st
             f"<details><summary>{escape(_('Show the answer'))}</summary>{key}</details></li>"
         )
         lines += [f"{number}. {question.text}", *(f"   - {o.text}" for o in question.options)]
+    note = _("Run the cell in JupyterLab to answer here.")
     return {
-        "text/html": f"<p><b>{escape(title)}</b></p><ol>{page}</ol>",
+        "text/html": f"<p><b>{escape(title)}</b></p><ol>{page}</ol><p><i>{escape(note)}</i></p>",
         "text/plain": "\n".join(lines),
     }

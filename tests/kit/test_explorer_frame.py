@@ -12,6 +12,7 @@ from matplotlib.image import imread
 
 from course_lib.kit.explorers import frame
 from course_lib.kit.explorers.frame import Explorer, Problem, call
+from course_lib.notebook.stills import still_of
 
 
 def explore_square(square):
@@ -121,13 +122,16 @@ def test_a_button_that_moves_several_controls_draws_once():
 
 def test_one_output_holds_the_widget_and_a_still_picture(monkeypatch):
     shown = []
-    monkeypatch.setattr(frame, "display", lambda bundle, raw: shown.append(bundle))
+    monkeypatch.setattr(frame, "display", lambda data, **more: shown.append((data, more)))
     explorer = explore_square(lambda x: x * x)
-    (bundle,) = shown
+    (bundle, more), (script, _) = shown
+    assert more["metadata"]["image/png"]["alt"] == "A <square>. 4"
+    assert still_of(bundle) == bundle["image/png"]
+    assert bundle["image/png"] in script["application/javascript"]
     assert bundle["application/vnd.jupyter.widget-view+json"]["model_id"] == (
         explorer.widget.model_id
     )
-    picture = base64.b64decode(re.search('base64,([^"]+)', bundle["text/html"])[1])
+    picture = base64.b64decode(bundle["image/png"])
     assert imread(io.BytesIO(picture)).shape[:2] == (180, 240)
     assert bundle["text/plain"] == "A <square>\n4"
 
@@ -139,5 +143,5 @@ def test_a_students_error_stays_text():
     explorer = explore_square(marked_up)
     pages = [getattr(child, "value", "") for child in explorer.widget.children]
     page = "".join(map(str, [*pages, explorer.bundle()["text/html"]]))
-    assert page.count("&lt;u&gt;oops") == 3
+    assert page.count("&lt;u&gt;oops") == 4
     assert "<u>" not in page and "<square>" not in page

@@ -90,6 +90,13 @@ def test_no_centre_then_random_ones():
     assert [centre in POINTS["even"].tolist() for centre in crosses(explorer).tolist()] == [1] * 3
 
 
+def test_random_centres_do_not_lose_those_that_were_placed():
+    explorer = started("clouds", [(1, 2), (3, 4)])
+    explorer.controls["Points"].value = "bands"
+    press(explorer, "Random centres", "Back to my centres")
+    assert_allclose(crosses(explorer), [(1, 2), (3, 4)])
+
+
 def test_every_point_is_in_view():
     assert all(((points > 0) & (points < SIZE)).all() for points in POINTS.values())
 

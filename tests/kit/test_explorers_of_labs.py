@@ -180,6 +180,23 @@ def test_a_click_adds_a_point_then_turns_it_then_removes_it():
         assert expected in press(explorer, "Step")
 
 
+def test_own_points_outlast_every_other_control():
+    explorer = explore_perceptron()
+    press(explorer, "Remove all points")
+    explorer.controls[PLANE].click(1, -1)
+    press(explorer, "Other starting weights", "To the end")
+    move(explorer, {"Learning rate η": 2, "Points": "and"})
+    explorer.controls[PLANE].click(2, 2)
+    move(explorer, {"Points": "or"})
+    press(explorer, "Remove all points")
+    assert "class +1 at no place" in explorer.alt
+    for name, points in [("", "(1, -1)"), (" (2)", "(1, 1), (2, 2)")]:
+        explorer.controls["Points"].label = "Your own points" + name
+        assert f"class +1 at {points}, and" in explorer.alt
+    move(explorer, {"Points": "and"})
+    assert "class +1 at (1, 1), and" in explorer.alt
+
+
 def test_play_follows_the_beat_and_stops_at_the_end():
     explorer = explore_perceptron()
     clock, position = explorer.controls["clock"], explorer.controls["Updates made"]
@@ -269,9 +286,36 @@ def test_the_recorded_model_reads_as_the_reference_does():
         explorer.controls[PAD].strokes = SEVEN
     assert ours.text == theirs.text and "reads 7" in ours.text
     assert press(ours, "Try an MNIST digit") == press(theirs, "Try an MNIST digit")
-    assert "An MNIST digit" in ours.text and ours.controls[PAD].strokes == []
+    assert "An MNIST digit" in ours.text and ours.controls[PAD].strokes == SEVEN
+    assert "reads 7" in press(ours, "Back to my drawing")
+    assert "The pad is empty" in press(ours, "Clear")
     pictures, labels = (part[JUDGED] for part in load_validation(JUDGED.stop))
     assert np.mean(multiclass.classify(weights, binary.build_data(pictures, 127)) == labels) > 0.87
+
+
+def nine(*tail):
+    turns = np.linspace(0, 2 * np.pi, 30)
+    return [[*np.c_[0.5 + 0.17 * np.cos(turns), 0.32 - 0.15 * np.sin(turns)].tolist(), *tail]]
+
+
+def test_a_misread_nine_is_explained():
+    explorer = explore_drawing()
+    explorer.controls[PAD].strokes = nine([0.66, 0.6], [0.62, 0.9])
+    assert "reads 9" in explorer.text and "unsure" not in explorer.text
+    curled = nine([0.67, 0.6], [0.63, 0.75], [0.52, 0.83], [0.4, 0.82], [0.32, 0.73])
+    explorer.controls[PAD].strokes = curled
+    assert "reads 3" in explorer.text and "unsure" in explorer.text and "see why" in explorer.text
+    text = move(explorer, {"I meant to draw": 9})
+    before, after = re.search(r"of 9 would rise from (\d+) % to (\d+) %", text).groups()
+    assert int(after) > 3 * int(before) and "average 9" in explorer.alt
+    explorer.controls[PAD].strokes = [[[0, 0], [1, 1], [1, 0], [0, 1], [0, 0]]]
+    assert "unlike most" in explorer.text
+
+
+def test_stray_ink_is_not_blamed_where_it_changes_nothing():
+    explorer = explore_drawing(lambda image: np.eye(10)[3])
+    explorer.controls[PAD].strokes = SEVEN
+    assert "would not be enough" in move(explorer, {"I meant to draw": 9})
 
 
 def centre_of(image):

@@ -10,6 +10,7 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import pytest
 
+from course_lib.kit.explorers import frame
 from course_lib.kit.explorers.cross_entropy import explore_cross_entropy
 from course_lib.kit.explorers.dice import explore_dice
 from course_lib.kit.explorers.entropy import explore_entropy
@@ -34,6 +35,7 @@ each_explorer = pytest.mark.parametrize("explore", RIGHT)
 def unpainted(monkeypatch):
     """Skip the pixels, where only the read-out matters."""
     monkeypatch.setattr(Explorer, "_paint", lambda self: None)
+    monkeypatch.setattr(frame, "packed", lambda png: "")
 
 
 def settings_of(explorer):

@@ -42,6 +42,33 @@ def test_several_needs_all_the_right_choices_and_no_other(ticked, solved, said):
     assert said in question.verdict.value
 
 
+@pytest.mark.parametrize("changed", range(3))
+def test_a_verdict_goes_when_a_tick_changes(changed):
+    question = Several("Even?", right("2", "Twice 1."), wrong("3", "Odd."), right("4", "Twice 2."))
+    _, *boxes, check = question.controls()
+    boxes[0].value = boxes[2].value = True
+    check.click()
+    assert question.solved
+    boxes[changed].value = not boxes[changed].value
+    assert (question.solved, question.verdict.value) == (False, "")
+
+
+@pytest.mark.parametrize(
+    ("asked", "typed", "said"),
+    [
+        ("What is the weight?", "2.4%", "plain number"),
+        ("What is the weight?", "240 %", "plain number"),
+        ("What percentage is wrong?", "2.4%", "Why."),
+        ("Quel est le rappel, en pour cent ?", "2,4 %", "Why."),
+    ],
+)
+def test_a_percentage_is_taken_only_where_one_is_asked_for(asked, typed, said):
+    question = Number(asked, 2.4, "Why.")
+    question.controls()[0].children[0].value = typed
+    assert said in question.verdict.value
+    assert question.solved == (said == "Why.")
+
+
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
@@ -77,8 +104,9 @@ def test_the_static_form_folds_the_key_away_and_keeps_text_as_text(monkeypatch):
     shown = []
     monkeypatch.setattr(quiz, "display", lambda bundle, raw: shown.append(bundle))
     practice(OneChoice("Is a<b?", right("<i>", "Reason."), wrong("No", "Other.")))
-    (bundle,) = shown
+    bundle, script = shown
     visible, folded = bundle["text/html"].split("<details>")
     assert "a&lt;b" in visible and "&lt;i&gt;" in visible
     assert "Reason." in folded and "Reason." not in visible + bundle["text/plain"]
+    assert "Run the cell" in folded and "a&lt;b" in script["application/javascript"]
     assert set(widgets.HTML()._repr_mimebundle_()) < set(bundle)

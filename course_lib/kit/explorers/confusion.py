@@ -9,6 +9,7 @@ from course_lib.kit.data import SIDE, load_validation
 from course_lib.kit.explorers.frame import Explorer, Function, Problem, call
 from course_lib.kit.explorers.pointer import clickable
 from course_lib.kit.explorers.recorded import JUDGED, recorded
+from course_lib.kit.explorers.words import numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import RED
 
@@ -31,6 +32,9 @@ def explore_confusion(
     explorer = Explorer("confusion", _("The digits behind a confusion matrix"), height=4.0)
     row = explorer.slider(_("Predicted (row)"), 0, 0, CLASSES - 1)
     column = explorer.slider(_("True (column)"), 0, 0, CLASSES - 1)
+
+    explorer.pose(row, 9)
+    explorer.pose(column, 4)
 
     table, gallery = explorer.axes(1, 1, left=0.06, gap=0.08)
     cells = table.imshow(np.zeros((CLASSES, CLASSES)), "Blues", norm=PowerNorm(0.5, 0, 1))
@@ -58,12 +62,23 @@ def explore_confusion(
             shades = counts / max(counts.max(), 1)
             cells.set_data(shades)
             for (y, x), count in np.ndenumerate(counts):
-                colour = "white" if shades[y, x] > 0.4 else "black" if count else "0.55"
+                colour = "white" if shades[y, x] > 0.4 else "black" if count else "0.42"
                 table.text(x, y, f"{count:g}", ha="center", va="center", color=colour, size=8)
         said, true = row.value, column.value
         frame.set(xy=(true - 0.5, said - 0.5))
         found = pictures[(answers == said) & (truths == true)]
         sheet.set_data(_sheet(found))
+        explorer.describe(
+            _(
+                "A confusion matrix, and the images of its cell in row {said}, column {true}. That "
+                "row holds {across}. That column holds {down}. The diagonal holds {diagonal}."
+            ),
+            said=said,
+            true=true,
+            across=numbers(counts[said]),
+            down=numbers(counts[:, true]),
+            diagonal=numbers(counts.diagonal()),
+        )
         if len(found) != counts[said, true]:
             text = _(
                 "Your matrix has {count:g} in row {said}, column {true}, but the number of images "

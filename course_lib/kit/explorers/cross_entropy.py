@@ -52,6 +52,17 @@ def explore_cross_entropy(cross_entropy: Function | None = None) -> Explorer:
         gap.set_data([forecast.value] * 2, [lowest, shown])
         dot.set_data([forecast.value], [shown])
         plot.title.set_text(_("cost = {cost:.3f}").format(cost=cost))
+        explorer.describe(
+            _(
+                "Bars give rain {truth} % in the reference and {forecast} % in the estimate. The "
+                "curve of the cost falls to {lowest:.3f} where the two are equal. The estimate is "
+                "a dot at the height {cost:.3f}."
+            ),
+            truth=truth.value,
+            forecast=forecast.value,
+            lowest=lowest,
+            cost=cost,
+        )
         return text.format(cost=cost, lowest=lowest)
 
     return explorer.show(draw)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from course_lib.kit.explorers.frame import Explorer, Function, call
+from course_lib.kit.explorers.words import numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, GREEN, ORANGE
 
@@ -27,6 +28,7 @@ def explore_descent(
     start = explorer.slider(_("Starting bias"), -2, -10, 10, 0.5)
     eta = explorer.steps(_("Learning rate"), 1, [0.1, 0.3, 1, 3, 8, 15])
     positives = explorer.slider(_("Yes examples (of 10)"), 7, 1, EXAMPLES - 1)
+    explorer.pose(steps, 10)
     explorer.row()
     explorer.preset(_("Start again"), [start, steps, eta, positives], -2, 0, 1, 7)
     explorer.preset(_("Sure and wrong"), [start, steps, eta, positives], -8, 0, 1, 7)
@@ -49,7 +51,7 @@ def explore_descent(
             1 - 2 / (1 / share + 1 / yes),
         )
         targets = (np.arange(EXAMPLES) < positives.value).astype(float)
-        lines = []
+        lines, reached = [], []
         for axes, name, gradient, heights in zip(panels, NAMES, gradients, landscapes, strict=True):
             slopes, path = np.gradient(heights, BIASES), [start.value]
             for __ in range(steps.value + 1):
@@ -60,6 +62,7 @@ def explore_descent(
                 path.append(np.clip(path[-1] - eta.value * slope, -REACH, REACH))
             path.pop()  # The last turn was only for the slope under the walker's feet.
             levels = np.interp(path, BIASES, heights)
+            reached.append(levels[-1])
             curve, trail, walker = axes.lines
             curve.set_data(BIASES[::20], heights[::20])
             trail.set_data(path, levels)
@@ -78,6 +81,16 @@ def explore_descent(
                     slope=_rounded(slope, 4),
                 )
             )
+        explorer.describe(
+            _(
+                "Three curves of a loss against the bias: MSE, cross-entropy and Dice loss. On "
+                "each, a walker starts at the bias {start:g}. Steps made: {steps}. The walkers are "
+                "now at the heights {levels}."
+            ),
+            start=start.value,
+            steps=steps.value,
+            levels=numbers(reached, ".3f"),
+        )
         return "\n".join(lines)
 
     return explorer.show(draw)

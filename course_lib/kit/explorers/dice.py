@@ -2,11 +2,14 @@
 
 import numpy as np
 from ipywidgets import IntSlider
+from matplotlib.artist import Artist
 from matplotlib.colors import to_rgb
-from matplotlib.patches import Patch
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Patch
 
 from course_lib.kit.explorers.bars import Bars
 from course_lib.kit.explorers.frame import Explorer, Function, call
+from course_lib.kit.explorers.words import places
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, GREEN, GREY, ORANGE
 
@@ -47,12 +50,15 @@ def explore_dice(dice: Function | None = None) -> Explorer:
     overlay = image.imshow(np.zeros((SIZE, SIZE, 3)), interpolation="nearest")
     image.set(xlabel=_("column"), ylabel=_("row"))
     names = [_("in both"), _("reference only"), _("estimate only"), _("in neither")]
-    patches = [Patch(facecolor=colour, edgecolor=GREY, lw=0.5) for colour in COLOURS]
+    patches: list[Artist] = [Patch(facecolor=colour, edgecolor=GREY, lw=0.5) for colour in COLOURS]
+    outlines = [image.add_patch(Circle((0, 0), 0, fill=False, lw=1.5, ls=ls)) for ls in ("-", "--")]
+    patches += [Line2D([], [], color="black", ls=outline.get_linestyle()) for outline in outlines]
+    names += [_("reference"), _("estimate")]
     key.legend(patches, names, loc="center left", bbox_to_anchor=(-0.3, 0.5), frameon=False)
     key.axis("off")
     side.set(ylabel=_("score"), yticks=[0, 0.25, 0.5, 0.75, 1])
     scores = Bars(explorer, side, [_("Dice"), _("pixel\naccuracy")], [GREEN, GREY], 0, 1)
-    explorer.moving(overlay)
+    explorer.moving(overlay, *outlines)
 
     def draw() -> str:
         truth = _disc(sliders[0::2], soft=softness.value[0])
@@ -60,6 +66,9 @@ def explore_dice(dice: Function | None = None) -> Explorer:
         # How much of each pixel takes each colour of the key.
         layers = np.array([t * g for t in (truth, 1 - truth) for g in (guess, 1 - guess)])
         overlay.set_data(np.tensordot(layers, COLOURS, (0, 0)).clip(0, 1))
+        discs = np.reshape([slider.value for slider in sliders], (3, 2)).T
+        for outline, (x, y, radius) in zip(outlines, discs, strict=True):
+            outline.set(center=(x, y), radius=radius)
         green, blue, orange, __ = layers.sum(axis=(1, 2))
         if dice is None:
             score = green / (green + (blue + orange) / 2) if green + blue + orange else 1.0
@@ -69,6 +78,19 @@ def explore_dice(dice: Function | None = None) -> Explorer:
             text = _("Your dice returns {score:.3f}, and pixel accuracy is {accuracy:.3f}.")
         accuracy = np.mean((truth > 0.5) == (guess > 0.5))
         scores.set([score, accuracy], "{:.3f}")
+        explorer.describe(
+            _(
+                "Two discs in an image: the reference at {truth}, of radius {first}, and the "
+                "estimate at {guess}, of radius {second}. Bars give Dice, {score:.3f}, and pixel "
+                "accuracy, {accuracy:.3f}."
+            ),
+            truth=places(discs[:1, :2]),
+            guess=places(discs[1:, :2]),
+            first=discs[0, 2],
+            second=discs[1, 2],
+            score=score,
+            accuracy=accuracy,
+        )
         counts = _(
             "Pixels in both masks: {both:.0f}. In the reference only: {missed:.0f}. "
             "In the estimate only: {extra:.0f}."

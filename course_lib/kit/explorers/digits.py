@@ -62,6 +62,17 @@ def explore_digits(binarize: Function | None = None) -> Explorer:
             if not np.isin(lit, (0, 1)).all():
                 raise Problem(_("binarize should return only zeros and ones."))
         binary.set_data(lit)
+        explorer.describe(
+            _(
+                "A handwritten {label}, in grey levels and in black and white. A curve gives the "
+                "grey levels along row {row}. Its pixels above the threshold of {threshold}: "
+                "{above}."
+            ),
+            label=labels[index.value],
+            row=row,
+            threshold=threshold.value,
+            above=(image[row] > threshold.value).sum(),
+        )
         text = _(
             "Image {index} has the label {label}. Lit pixels: {lit}.\n"
             "The pixel at row {row}, column {column} has the grey level {value}. "

@@ -3,6 +3,7 @@
 import numpy as np
 
 from course_lib.kit.explorers.frame import Explorer, Function, call
+from course_lib.kit.explorers.words import numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, GREY, ORANGE, PURPLE
 
@@ -24,9 +25,14 @@ def explore_entropy(entropy: Function | None = None) -> Explorer:
     box.set_xlabel(_("the box"))
     box.spines["right"].set_visible(True)
     marbles = [
-        box.plot([], [], marker, color=colour, ms=size)[0]
-        for marker, colour, size in (("o", BLUE, 17), ("h", ORANGE, 19), ("p", PURPLE, 19))
+        box.plot([], [], marker, color=colour, ms=size, label=name)[0]
+        for marker, colour, size, name in (
+            ("o", BLUE, 17, _("blue")),
+            ("s", ORANGE, 15, _("orange")),
+            ("^", PURPLE, 17, _("pink")),
+        )
     ]
+    box.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, markerscale=0.6)
     plot.set(xlim=(-0.03, 1.03), ylim=(-0.04, 1.25))
     plot.set(xlabel=_("probability of drawing blue"), ylabel=_("entropy (nats)"))
     for colours in (2, 3):
@@ -45,6 +51,7 @@ def explore_entropy(entropy: Function | None = None) -> Explorer:
             curve.set_data([], [])
             dot.set_data([], [])
             plot.title.set_text("")
+            explorer.describe(_("An empty box, and no curve."))
             return _("The box is empty: there is nothing to draw. Put a marble in.")
         shares = counts / counts.sum()
         # The curve goes through every box that has this share of pink; the last point is ours.
@@ -62,6 +69,17 @@ def explore_entropy(entropy: Function | None = None) -> Explorer:
         height = round(height, 6) + 0.0  # Never -0.000.
         dot.set_data([shares[0]], [np.clip(height, *plot.get_ylim())])
         plot.title.set_text(f"H = {height:.3f}")
-        return text.format(shares=", ".join(f"{share:.2f}" for share in shares), height=height)
+        explorer.describe(
+            _(
+                "A box of marbles: blue {blue}, orange {orange}, pink {pink}. The entropy is an "
+                "arch over the probability of blue, highest at {peak:.2f}. The box is a dot at "
+                "{share:.2f}, at the height {height:.3f}."
+            ),
+            **dict(zip(("blue", "orange", "pink"), counts, strict=True)),
+            peak=(1 - pink) / 2,
+            share=shares[0],
+            height=height,
+        )
+        return text.format(shares=numbers(shares, ".2f"), height=height)
 
     return explorer.show(draw)

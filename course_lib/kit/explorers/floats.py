@@ -7,6 +7,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from course_lib.kit.explorers.frame import Explorer, Function, call
+from course_lib.kit.explorers.words import numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, GREY, ORANGE, RED
 
@@ -72,7 +73,22 @@ def explore_floats(
         lines = []
         for row, (cells, text) in enumerate([(naive, first), (stable, second)]):
             _fill(cells, [given[row], powers[row], chances[row], logs[row]])
-            lines.append(text.format(chances=_listed(chances[row]), logs=_listed(logs[row])))
+            lines.append(
+                text.format(chances=numbers(chances[row], ".3g"), logs=numbers(logs[row], ".3g"))
+            )
+        explorer.describe(
+            _(
+                "A number line, on which exp fits from {low:.2f} to {high:.2f}, and two tables. "
+                "The naive way gives exp {naive}, and gets {naive_powers}. The stable way gives it "
+                "{stable}, and gets {stable_powers}."
+            ),
+            low=safe.get_x(),
+            high=safe.get_x() + safe.get_width(),
+            naive=numbers(given[0]),
+            naive_powers=numbers(powers[0], ".3g"),
+            stable=numbers(given[1]),
+            stable_powers=numbers(powers[1], ".3g"),
+        )
         return "\n".join([*lines, _diagnosis(totals[0, 0], chances[0])])
 
     return explorer.show(draw)
@@ -108,10 +124,6 @@ def _fill(cells: list[Text], columns: list[np.ndarray]) -> None:
         broken = not np.isfinite(value)
         text = f"{value:.3g}"
         cell.set(text=text, color=RED if broken else "black", weight="bold" if broken else "normal")
-
-
-def _listed(values: np.ndarray) -> str:
-    return ", ".join(f"{value:.3g}" for value in values)
 
 
 def _diagnosis(total: float, chances: np.ndarray) -> str:

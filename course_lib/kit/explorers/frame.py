@@ -13,14 +13,15 @@ An explorer builds its artists once, then changes them in `draw`, which returns 
         def draw() -> str:
             y = x.value**2 if square is None else call(square, "square", x.value, shape=())
             dot.set_data([x.value], [y])
+            explorer.describe(_("A dot at ({x:g}, {y:g})."), x=x.value, y=y)
             return _("The square is {y:.2f}.").format(y=y)
 
         return explorer.show(draw)
 
 `show` displays the explorer itself, so the call also works under an `if`. A test moves
-`explorer.controls["Number"].value` and reads `explorer.text`, `.problem` and `.png`. On the page,
-the classes are `course-explorer`, `course-explorer-square`, `course-picture`, `course-readout`
-and `course-problem`.
+`explorer.controls["Number"].value` and reads `explorer.text`, `.problem`, `.alt` and `.png`. On the
+page, the classes are `course-explorer`, `course-explorer-square`, `course-picture`,
+`course-readout` and `course-problem`.
 
 Drawing is synchronous on purpose: the page sends a control's next value only once the kernel has
 dealt with the last, so the moves made meanwhile are dropped and never queue up.
@@ -28,11 +29,11 @@ dealt with the last, so the moves made meanwhile are dropped and never queue up.
 
 from __future__ import annotations
 
-import base64
 import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from html import escape
+from pathlib import Path
 from typing import TypeVar
 
 import ipywidgets as widgets
@@ -46,10 +47,15 @@ from matplotlib.image import imsave
 
 from course_lib.kit.calls import attempt
 from course_lib.kit.cases import Outcome
+from course_lib.kit.decimals import localised
+from course_lib.kit.explorers.page import companion
+from course_lib.kit.explorers.still import Still, packed
+from course_lib.kit.explorers.words import as_html
 from course_lib.kit.held import names_around, objection_to
 from course_lib.kit.i18n import _
 from course_lib.kit.inspection import Function
 from course_lib.kit.performing import fresh
+from course_lib.kit.plots.dark import dark_filter, dark_rule
 
 W = TypeVar("W", bound=widgets.Widget)
 
@@ -58,24 +64,7 @@ PAGE_DPI = 96
 DPI = 120
 SECONDS = 2.0
 
-_STYLE = """<style>
-.course-explorer { max-width: 794px; padding: 8px 12px; border-radius: 6px;
-  border: 1px solid var(--jp-border-color1, #bbb); }
-.course-explorer .widget-html-content { line-height: 1.5; }
-.course-controls { flex-flow: row wrap; column-gap: 12px; align-items: center; }
-.course-controls > .widget-inline-hbox { width: 370px; }
-.course-controls > .widget-inline-hbox > .widget-label { width: 145px; height: auto;
-  white-space: normal; line-height: 1.1; align-self: center; }
-.course-controls .widget-readout { min-width: 52px; max-width: 52px; }
-.course-controls .widget-dropdown > select { appearance: auto; background-image: none; }
-.course-controls > .widget-button { width: auto; }
-.course-explorer :focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important; }
-.course-picture { max-width: 100%; height: auto; margin: 6px 0; border-radius: 4px; }
-.course-faded .course-picture { opacity: 0.35; }
-.course-readout { font-variant-numeric: tabular-nums; }
-.course-problem p { margin: 4px 0; padding: 6px 10px; border-left: 4px solid #E69F00;
-  background: rgba(230, 159, 0, 0.15); }
-</style>"""
+_STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 
 
 class Problem(Exception):
@@ -143,7 +132,7 @@ class _DecimalSlider(widgets.FloatSlider):
 class Explorer:
     """A title, controls, a picture and a read-out, from top to bottom.
 
-    The figure is unknown to pyplot and opaque, so it neither piles up nor depends on the theme.
+    The figure is unknown to pyplot, so it does not pile up. A dark theme filters it on the page.
     """
 
     def __init__(self, name: str, title: str, height: float = 3.2, width: float = WIDTH) -> None:
@@ -153,6 +142,7 @@ class Explorer:
         self.controls: dict[str, widgets.Widget] = {}
         self.text = ""
         self.problem = ""
+        self.alt = ""
         self.png = b""
         self.picture = widgets.Image(format="png", width=round(width * PAGE_DPI))
         self.picture.add_class("course-picture")
@@ -161,6 +151,8 @@ class Explorer:
         self._background: object = None
         self._draw: Callable[[], str] | None = None
         self._held = False
+        self._description = ""
+        self._poses: list[tuple[widgets.Widget, str, object]] = []
         self._rows = widgets.VBox()
         self._readout = widgets.HTML().add_class("course-readout")
         self._problem = widgets.HTML().add_class("course-problem")
@@ -195,7 +187,7 @@ class Explorer:
 
     def steps(self, label: str, value: float, values: Sequence[float]) -> widgets.SelectionSlider:
         """A slider over unevenly spaced values, such as learning rates."""
-        options = [(f"{each:g}", each) for each in values]
+        options = [(localised(f"{each:g}"), each) for each in values]
         return self.add(
             label, widgets.SelectionSlider(options=options, value=value, description=label)
         )
@@ -251,6 +243,14 @@ class Explorer:
         if (x, y) != (axes.get_xlim(), axes.get_ylim()):
             axes.set(xlim=x, ylim=y)
 
+    def describe(self, text: str, **values: object) -> None:
+        """In `draw`: what the figure now shows, for whoever cannot see it. Else, the read-out."""
+        self._description = text.format(**values)
+
+    def pose(self, control: widgets.Widget, value: object, trait: str = "value") -> None:
+        """Give a control this value in the still picture, where the start would show little."""
+        self._poses.append((control, trait, value))
+
     @contextmanager
     def together(self) -> Iterator[None]:
         """Change several things, then redraw once. A `Problem` raised inside is shown."""
@@ -290,24 +290,37 @@ class Explorer:
         """
         self._draw = draw
         self.refresh()
-        heading = widgets.HTML(f"{_STYLE}<b>{escape(self.title)}</b>")
+        own = f"course-{self.picture.model_id}"
+        style = _STYLE + dark_rule(f".{own}", dark_filter(self.figure))
+        title = f'<b class="course-title">{escape(self.title)}</b>'
+        heading = widgets.HTML(f"<style>{style}</style>{title}")
+        self.picture.add_class(own)
         middle = self.picture if body is None else body
         self.widget.children = (heading, self._rows, middle, self._problem, self._readout)
-        display(self.bundle(), raw=True)
+        still = self.still()
+        data = {**self.widget._repr_mimebundle_(), **still.data()}
+        display(data, metadata=still.metadata(), raw=True)
+        display(companion(still.html()), raw=True)
         return self
 
     def bundle(self) -> dict[str, object]:
         """The widget, with a still picture and a text for viewers that cannot show widgets."""
-        said = self.problem or self.text
-        note = _("This is a still picture. Run the cell in JupyterLab to move it.")
-        source = "data:image/png;base64," + base64.b64encode(self.png).decode()
-        still = f"<p><b>{escape(self.title)}</b></p>"
-        still += f'<img src="{source}" width="{self.picture.width}" alt="{escape(said)}">'
-        return {
-            **self.widget._repr_mimebundle_(),
-            "text/html": f"{still}<p>{_lines(said)}</p><p><i>{escape(note)}</i></p>",
-            "text/plain": f"{self.title}\n{said}",
-        }
+        return {**self.widget._repr_mimebundle_(), **self.still().data()}
+
+    def still(self) -> Still:
+        """The explorer in its pose, which the page does not get to see."""
+        with ExitStack() as stack:
+            if self._poses and not self.problem:
+                for widget in (self.picture, self._readout, self._problem):
+                    stack.enter_context(widget.hold_sync())
+                for control, trait, value in self._poses:
+                    stack.enter_context(control.hold_sync())
+                    stack.callback(setattr, control, trait, getattr(control, trait))
+                    setattr(control, trait, value)
+            said, dark = self.problem or self.text, dark_filter(self.figure)
+            return Still(
+                self.title, packed(self.png), int(self.picture.width), self.alt, said, dark
+            )
 
     def _ipython_display_(self) -> None:
         """`show` has displayed it: as a cell's last value, it is not displayed again."""
@@ -325,11 +338,9 @@ class Explorer:
         self.png = self.picture.value = file.getvalue()
 
     def _say(self, text: str, problem: str) -> None:
-        self.text, self.problem = text, problem
-        self._readout.value = f'<div role="status">{_lines(text)}</div>'
-        self._problem.value = f'<p role="alert">{_lines(problem)}</p>' if problem else ""
+        self.text, self.problem = localised(text), problem  # A problem may quote Python.
+        described = "" if problem else self._description
+        self.alt = localised(described) or f"{self.title}. {problem or self.text}"
+        self._readout.value = f'<div data-alt="{escape(self.alt)}">{as_html(self.text)}</div>'
+        self._problem.value = f"<p>{as_html(problem)}</p>" if problem else ""
         (self.widget.add_class if problem else self.widget.remove_class)("course-faded")
-
-
-def _lines(text: str) -> str:
-    return escape(text).replace("\n", "<br>")

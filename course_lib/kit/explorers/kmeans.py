@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from course_lib.kit.explorers.frame import Explorer, Function, Problem, call
 from course_lib.kit.explorers.pointer import clickable
+from course_lib.kit.explorers.words import numbers, places
 from course_lib.kit.i18n import _, ngettext
 from course_lib.kit.plots.clustering import MARKERS, clouds
 from course_lib.kit.plots.style import GREY, PALETTE
@@ -41,6 +42,7 @@ def explore_kmeans(
     preset = explorer.choice(_("Points"), dict(zip(names, POINTS, strict=True)))
     position = explorer.slider(_("Steps made"), 0, 0, 1)
     start, rng = list(START), np.random.default_rng(0)
+    placed = list(START)  # Random centres do not lose those that were clicked.
     film: list[_Moment] = []
     filmed = None
 
@@ -49,6 +51,10 @@ def explore_kmeans(
             text = _("There is room for {most} centres. Remove them to start again.")
             raise Problem(text.format(most=MOST_CENTRES))
         start.append((x, y))
+        placed[:] = start
+
+    def restore() -> None:
+        start[:] = placed
 
     def scatter() -> None:
         start[:] = map(tuple, rng.choice(POINTS[preset.value], len(start) or 3, replace=False))
@@ -62,7 +68,9 @@ def explore_kmeans(
     explorer.button(_("Step"), lambda: go(position.value + 1))
     explorer.button(_("To the end"), lambda: go(position.max))
     explorer.button(_("Random centres"), scatter)
+    explorer.button(_("Back to my centres"), restore)
     explorer.button(_("Remove all centres"), start.clear)
+    explorer.pose(position, 3)
     plane, history = explorer.axes(1.2, 1, left=0.05, gap=0.25)
     scene = _Scene(explorer, plane, history)
 
@@ -180,6 +188,16 @@ class _Scene:
             dots.set_data(members.T)
             trail.set_data(path.T)
             cross.set_data(path[-1:].T)
+        self._explorer.describe(
+            _(
+                "A plane with {count} points, and centres at {centres}. Points in each cluster: "
+                "{sizes}. A curve follows the inertia up to step {step}."
+            ),
+            count=len(points),
+            centres=places(now.centres, ".1f"),
+            sizes=numbers((now.clusters == index).sum() for index in range(len(now.centres))) or 0,
+            step=len(seen) - 1,
+        )
         costs = np.array(list(enumerate(moment.cost for moment in seen)))
         self._curve.set_data(costs.T)
         self._assigned.set_data(costs[1::2].T)

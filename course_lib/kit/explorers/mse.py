@@ -4,6 +4,7 @@ import numpy as np
 
 from course_lib.kit.explorers.bars import Bars
 from course_lib.kit.explorers.frame import Explorer, Function, call
+from course_lib.kit.explorers.words import numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, ORANGE
 
@@ -43,7 +44,8 @@ def explore_mse(mse: Function | None = None) -> Explorer:
             square.set_bounds(place, min(truth, guess), abs(guess - truth), abs(guess - truth))
         areas = [square.get_width() * square.get_height() for square in squares]
         total = sum(areas)
-        shares.set([100 * area / (total or 1) for area in areas], "{:.0f}")
+        percents = [100 * area / (total or 1) for area in areas]
+        shares.set(percents, "{:.0f}")
         if mse is None:
             loss = total / len(NAMES)
             text = _("Areas of the squares: {areas}. Their mean, the MSE, is {loss:.2f}.")
@@ -51,6 +53,16 @@ def explore_mse(mse: Function | None = None) -> Explorer:
             loss = float(call(mse, "mse", TRUTH, guesses, shape=()))
             text = _("Areas of the squares: {areas}. Your mse returns {loss:.2f}.")
         side.title.set_text(_("MSE = {loss:.2f}").format(loss=loss))
-        return text.format(areas=", ".join(f"{area:g}" for area in areas), loss=loss)
+        explorer.describe(
+            _(
+                "Examples A to E have the references {truths} and the estimates {guesses}. A "
+                "square stands on each gap. Bars give their shares of the loss, in per cent: "
+                "{shares}."
+            ),
+            truths=numbers(TRUTH),
+            guesses=numbers(guesses),
+            shares=numbers(percents, ".0f"),
+        )
+        return text.format(areas=numbers(areas), loss=loss)
 
     return explorer.show(draw)

@@ -9,6 +9,7 @@ from matplotlib.patches import Polygon
 
 from course_lib.kit.explorers.frame import Explorer, Function, call
 from course_lib.kit.explorers.pointer import clickable
+from course_lib.kit.explorers.words import numbers, places
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import BLUE, GREEN, GREY, ORANGE, RED
 
@@ -48,38 +49,42 @@ def explore_perceptron(update: Function | None = None) -> Explorer:
     eta = explorer.steps(_("Learning rate η"), 0.5, (0.0625, 0.125, 0.25, 0.5, 1, 2, 4))
     explorer.row()
     player = _Player(explorer)
-    points: dict[Point, int] = {}
+    explorer.pose(player.position, 3)
+    sets = {name: dict(points) for name, points in _PRESETS.items()}
     start, rng = np.array(START), np.random.default_rng(0)
     film: list[_Moment] = []
-    loaded, filmed = None, None
+    filmed = None
 
     def new_start() -> None:
         start[:] = rng.integers(-6, 7, 3) / 2
 
-    def remove_all() -> None:
-        points.clear()
-        preset.value = "own"
+    def own_points() -> dict[Point, int]:
+        """The points shown, to change. A preset is copied, and never over the student's own."""
+        if not preset.value.startswith("own"):
+            own = [name for name in sets if name.startswith("own")]
+            name = next((name for name in own if not sets[name]), f"own {len(own) + 1}")
+            sets[name] = dict(sets[preset.value])
+            if name not in own:
+                preset.options = [*preset.options, (f"{names[-1]} ({len(own) + 1})", name)]
+            preset.value = name
+        return sets[preset.value]
 
     def place(x: float, y: float) -> None:
-        nonlocal loaded
+        points = own_points()
         point = (round(x / GRID) * GRID, round(y / GRID) * GRID)
         if points.get(point) == -1:
             del points[point]
         else:
             points[point] = -1 if point in points else 1
-        preset.value = loaded = "own"
 
     explorer.button(_("Other starting weights"), new_start)
-    explorer.button(_("Remove all points"), remove_all)
+    explorer.button(_("Remove all points"), lambda: own_points().clear())
     plane, history = explorer.axes(1.15, 1, left=0.06, gap=0.22)
     scene = _Scene(explorer, plane, history)
 
     def draw() -> str:
-        nonlocal loaded, filmed
-        if preset.value != loaded:
-            loaded = preset.value
-            points.clear()
-            points.update(_PRESETS[loaded])
+        nonlocal filmed
+        points = sets[preset.value]
         scene.show_points(points)
         settings = (list(points.items()), eta.value, list(start))
         if settings != filmed:
@@ -100,6 +105,16 @@ def explore_perceptron(update: Function | None = None) -> Explorer:
             player.load(len(film) - 1)
         seen = film[: player.position.value + 1]
         scene.show_moments(seen, film, len(points))
+        explorer.describe(
+            _(
+                "A plane with class +1 at {yes}, and class −1 at {no}. Its line has the weights "
+                "({weights}). Bars count the updates of each epoch: {counts}."
+            ),
+            yes=places(point for point in points if points[point] == 1),
+            no=places(point for point in points if points[point] == -1),
+            weights=numbers(seen[-1].weights + 0, ".5g"),
+            counts=numbers(np.bincount([moment.epoch for moment in seen], minlength=2)[1:]),
+        )
         return _commentary(seen, film, points)
 
     cells = round((HIGH - LOW) / GRID) + 1
@@ -109,7 +124,7 @@ def explore_perceptron(update: Function | None = None) -> Explorer:
 
 def _commentary(seen: list[_Moment], film: list[_Moment], points: dict[Point, int]) -> str:
     now = seen[-1]
-    weights = ", ".join(f"{each + 0:.5g}" for each in now.weights)
+    weights = numbers(now.weights + 0, ".5g")
     if now.point is None:
         first = _("Start: w = ({weights}).").format(weights=weights)
     else:
@@ -181,7 +196,7 @@ class _Scene:
         limits = (LOW - GRID / 2, HIGH + GRID / 2)
         plane.set(xlim=limits, ylim=limits, xlabel="x₁", ylabel="x₂", aspect="equal")
         plane.set(xticks=np.arange(LOW, HIGH + 1), yticks=np.arange(LOW, HIGH + 1))
-        plane.set_title(_("The answer is +1 on the blue side"), fontsize=11)
+        plane.set_title(_("The answer is +1 on the shaded side"), fontsize=11)
         plane.grid(color="0.9")
         self._side = Polygon(np.zeros((4, 2)), color=BLUE, alpha=0.15, linewidth=0)
         plane.add_patch(self._side)

@@ -19,6 +19,7 @@ from html import escape
 import ipywidgets as widgets
 from matplotlib.axes import Axes
 
+from course_lib.kit.decimals import localised
 from course_lib.kit.explorers.frame import Explorer
 from course_lib.kit.i18n import _
 
@@ -26,14 +27,18 @@ KEYBOARD = """
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 
 // Tab reaches the element, an arrow calls step(across, down), and Enter or Space calls press().
+// Both may return words for a screen reader.
 function keyboard(element, label, step, press) {
+  const voice = element.parentNode.appendChild(document.createElement("div"));
+  voice.setAttribute("aria-live", "polite");
+  voice.style.cssText = "position: absolute; width: 1px; height: 1px; overflow: hidden; opacity: 0";
   element.tabIndex = 0;
   element.setAttribute("role", "application");
   element.setAttribute("aria-label", label);
   element.dataset.lmSuppressShortcuts = "true";  // Or JupyterLab takes the arrows and Enter.
   element.addEventListener("keydown", event => {
-    if (event.key in ARROWS) step(...ARROWS[event.key]);
-    else if (event.key === "Enter" || event.key === " ") press();
+    if (event.key in ARROWS) voice.textContent = step(...ARROWS[event.key]);
+    else if (event.key === "Enter" || event.key === " ") voice.textContent = press() ?? "";
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -45,7 +50,7 @@ _SCRIPT = """
 const within = (value, count) => Math.max(0, Math.min(count - 1, Math.floor(value)));
 
 function render({model, el}) {
-  const [columns, rows] = model.get("cells");
+  const [columns, rows] = [model.get("columns").length, model.get("rows").length];
   let column = columns >> 1, row = rows >> 1;
   const area = el.appendChild(document.createElement("div"));
   const cursor = area.appendChild(document.createElement("div"));
@@ -59,6 +64,7 @@ function render({model, el}) {
       left: `${100 * column / columns}%`, width: `${100 / columns}%`,
       top: `${100 * row / rows}%`, height: `${100 / rows}%`,
     });
+    return `${model.get("columns")[column]}; ${model.get("rows")[row]}`;
   }
   area.addEventListener("click", event => {
     const box = area.getBoundingClientRect();
@@ -92,7 +98,18 @@ def anywidget_missing() -> widgets.HTML:
         "Clicking and drawing need the anywidget package: install it, then restart JupyterLab. "
         "The other controls work without it."
     )
-    return widgets.HTML(f'<p role="note">{escape(text)}</p>').add_class("course-problem")
+    return widgets.HTML(f'<p role="note">{escape(text)}</p>').add_class("course-note")
+
+
+def key_help(text: str) -> widgets.HTML:
+    """A line under a part that the keyboard works too."""
+    return widgets.HTML(f"<small>{escape(text)}</small>")
+
+
+def _middles(name: str, start: float, end: float, count: int) -> list[str]:
+    """What a screen reader says of each column, or of each row."""
+    middles = (start + (end - start) * (place + 0.5) / count for place in range(count))
+    return [localised(f"{name} {round(middle, 6) + 0.0:g}") for middle in middles]
 
 
 def clickable(
@@ -111,13 +128,14 @@ def clickable(
         import anywidget
     except ImportError:
         return widgets.VBox([explorer.picture, anywidget_missing()])
-    from traitlets import Dict, Int, List, Unicode
+    from traitlets import Dict, List, Unicode
 
     class Pointer(anywidget.AnyWidget):
         _esm = KEYBOARD + _SCRIPT
         _css = _STYLE
         label = Unicode().tag(sync=True)
-        cells = List(Int()).tag(sync=True)
+        columns = List(Unicode()).tag(sync=True)
+        rows = List(Unicode()).tag(sync=True)
         place = Dict(Unicode()).tag(sync=True)
 
         def click(self, x: float, y: float) -> None:
@@ -132,7 +150,14 @@ def clickable(
     box = axes.get_position()
     shares = {"left": box.x0, "bottom": box.y0, "width": box.width, "height": box.height}
     place = {side: f"{share:.3%}" for side, share in shares.items()}
-    pointer = Pointer(label=label, cells=list(cells), place=place)
+    keys = _("By keyboard: Tab reaches the figure, the arrows move a cursor, and Enter clicks.")
+    pointer = Pointer(
+        label=label,
+        columns=_middles(axes.get_xlabel(), *axes.get_xlim(), cells[0]),
+        rows=_middles(axes.get_ylabel(), *axes.get_ylim()[::-1], cells[1]),
+        place=place,
+    )
     pointer.on_msg(receive)
     explorer.watch(label, pointer, None)
-    return widgets.Box([explorer.picture, pointer]).add_class("course-clickable")
+    both = widgets.Box([explorer.picture, pointer]).add_class("course-clickable")
+    return widgets.VBox([both, key_help(keys)])

@@ -1,6 +1,9 @@
 """A pad to draw on, and the making of an MNIST-like image from its strokes.
 
 A stroke is a list of [x, y], from 0 to 1 across and down the pad.
+
+The page owns the strokes, and wipes them itself when a button of class `CLEARS` is pressed: for as
+long as it lives, an anywidget that took over two seconds to start ignores the kernel.
 """
 
 from collections.abc import Sequence
@@ -10,9 +13,11 @@ from ipywidgets import Widget
 
 from course_lib.kit.data import SIDE
 from course_lib.kit.explorers.pointer import KEYBOARD
+from course_lib.kit.i18n import _
 
 Stroke = Sequence[Sequence[float]]
 
+CLEARS = "course-clears-pad"
 BOX = 20  # MNIST's digits fill a box of 20 pixels, and have their centre of mass on pixel (14, 14).
 CENTRE = 14
 PEN = 2.6  # The width of a typical MNIST stroke, in pixels.
@@ -49,7 +54,10 @@ function render({model, el}) {
       ink.fillText(model.get("label"), SIZE, SIZE, 1.9 * SIZE);
       ink.restore();
     }
-    if (canvas.matches(":focus-visible")) trace([pen], down ? "#E69F00" : "#56B4E9", 0.05);
+    if (canvas.matches(":focus-visible")) {  // The pen is a dot when down, and a ring when up.
+      trace([pen], down ? "#E69F00" : "#56B4E9", 0.06);
+      if (!down) trace([pen], "black", 0.035);
+    }
   }
   function move(x, y, begin = false) {
     pen = [inside(x), inside(y)];
@@ -60,6 +68,14 @@ function render({model, el}) {
       model.save_changes();
     }
     paint();
+    const [across, along] = pen.map(share => Math.round(100 * share));
+    return model.get("words")[+down].replace("{x}", across).replace("{y}", along);
+  }
+  function wipe({target}) {
+    if (!target.closest?.(".course-clears-pad")?.closest(".course-explorer").contains(el)) return;
+    down = false;
+    model.set("strokes", []);
+    model.save_changes();
   }
   function follow(event, begin) {
     const box = canvas.getBoundingClientRect();
@@ -79,9 +95,11 @@ function render({model, el}) {
   canvas.addEventListener("focus", paint);
   canvas.addEventListener("blur", () => { down &&= canvas.matches(":active"); paint(); });
   keyboard(canvas, model.get("label"), (x, y) => move(pen[0] + STEP * x, pen[1] + STEP * y),
-    () => { down = !down; move(...pen, true); });
+    () => { down = !down; return move(...pen, true); });
   model.on("change:strokes", paint);
   paint();
+  document.addEventListener("click", wipe, true);
+  return () => document.removeEventListener("click", wipe, true);
 }
 export default {render};
 """
@@ -98,10 +116,15 @@ def make_pad(label: str) -> Widget | None:
     class Pad(anywidget.AnyWidget):
         _esm = KEYBOARD + _SCRIPT
         label = Unicode().tag(sync=True)
+        words = List(Unicode()).tag(sync=True)
         # An echo would arrive late, and take back the end of the stroke being drawn.
         strokes: List[Stroke] = List().tag(sync=True, echo_update=False)
 
-    return Pad(label=label)
+    words = [
+        _("Pen lifted, {x} % from the left, {y} % from the top"),
+        _("Pen lowered, {x} % from the left, {y} % from the top"),
+    ]
+    return Pad(label=label, words=words)
 
 
 def to_image(strokes: Sequence[Stroke], tidy: bool = True) -> np.ndarray:

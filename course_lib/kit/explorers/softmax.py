@@ -4,6 +4,7 @@ import numpy as np
 
 from course_lib.kit.explorers.bars import Bars
 from course_lib.kit.explorers.frame import Explorer, Function, call
+from course_lib.kit.explorers.words import listed, numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.style import GREY, PALETTE
 
@@ -43,6 +44,12 @@ def explore_softmax(softmax: Function | None = None) -> Explorer:
             text = _("Your softmax returns: {shares}. Together: {total:.1f} %.")
         chances.set(percents, "{:.1f}")
         shares = [f"{name} {share:.1f} %" for name, share in zip(names, percents, strict=True)]
-        return text.format(shares=", ".join(shares), total=percents.sum())
+        explorer.describe(
+            _("Two bar charts of the classes {names}. Logits: {logits}. After softmax: {shares}."),
+            names=", ".join(names),
+            logits=numbers(shifted, ".1f"),
+            shares=listed(shares),
+        )
+        return text.format(shares=listed(shares), total=percents.sum())
 
     return explorer.show(draw)

@@ -13,6 +13,7 @@ from course_lib.kit.explorers.recorded import (
     SIZES,
     recorded,
 )
+from course_lib.kit.explorers.words import numbers
 from course_lib.kit.i18n import _
 from course_lib.kit.plots.learning import SIGNED
 from course_lib.kit.plots.style import BLUE, GREY, ORANGE
@@ -32,6 +33,7 @@ def explore_training(model: str = "perceptron") -> Explorer:
     eta = explorer.steps(_("Learning rate η"), 0.1, ETAS)
     size = explorer.steps(_("Training images Na"), 300, SIZES)
     epoch = explorer.slider(_("Epochs"), 2, 0, EPOCHS)
+    explorer.pose(epoch, 10)
 
     chart, panel = explorer.axes(1.3 if len(digits) == 1 else 0.9, 1, gap=0.08)
     # On a square-root scale, both an untrained model and a gap of two points can be seen.
@@ -47,18 +49,19 @@ def explore_training(model: str = "perceptron") -> Explorer:
     now = chart.axvline(0, color=GREY, linestyle=":")
 
     panel.set_axis_off()
-    pictures = []
+    pictures, dots = [], []
     for index, digit in enumerate(digits):
         axes = panel.inset_axes(((index + 0.04) / len(digits), 0.1, 0.92 / len(digits), 0.9))
         axes.set(xticks=[], yticks=[])
         axes.set_title(_("weights for {digit}").format(digit=digit), fontsize=10)
         explorer.moving(*axes.spines.values())
         pictures.append(axes.imshow(np.zeros((SIDE, SIDE)), SIGNED, vmin=-SHADES, vmax=SHADES))
+        dots += axes.plot([], [], "o", color="black", markersize=2.2 / len(digits) ** 0.5, mew=0)
     key = explorer.figure.colorbar(
         pictures[0], panel.inset_axes((0.2, 0, 0.6, 0.04)), orientation="horizontal"
     )
-    key.set_ticks([-SHADES, 0, SHADES], labels=[_("against"), "0", _("in favour")])
-    explorer.moving(now, *curves, *pictures)
+    key.set_ticks([-SHADES, 0, SHADES], labels=[_("against (dotted)"), "0", _("in favour")])
+    explorer.moving(now, *curves, *pictures, *dots)
 
     def draw() -> str:
         run = ETAS.index(eta.value), SIZES.index(size.value)
@@ -68,8 +71,20 @@ def explore_training(model: str = "perceptron") -> Explorer:
         for curve, values in zip(curves, rates.T, strict=True):
             curve.set_data(range(len(values)), values)
         now.set_xdata([epoch.value] * 2)
-        for picture, values in zip(pictures, weights[run][epoch.value], strict=True):
+        for picture, dotted, values in zip(pictures, dots, weights[run][epoch.value], strict=True):
             picture.set_data(values)
+            dotted.set_data(*np.nonzero(values.T < -1))  # The palest shade has no sign to speak of.
+        explorer.describe(
+            _(
+                "Two curves of errors, in per cent, from epoch 0 to epoch {epoch}. Training: "
+                "{training}. Validation: {validation}. Beside them, the weights of each pixel for: "
+                "{digits}."
+            ),
+            epoch=epoch.value,
+            training=numbers(rates[:, 0], ".1f"),
+            validation=numbers(rates[:, 1], ".1f"),
+            digits=numbers(digits),
+        )
         line = _("Training errors: {errors} of {count} ({rate:.1f} %).")
         other = _("Validation errors: {errors} of {count} ({rate:.1f} %).")
         rows = zip((line, other), counts[-1], totals, rates[-1], strict=True)
