@@ -21,7 +21,7 @@ from course_lib.files import files_in
 from course_lib.kit.i18n import _, language
 from course_lib.site.lessons import slug
 from course_lib.site.pages import Page
-from course_lib.site.prose import element
+from course_lib.site.prose import add_class, element
 from course_lib.site.rendering import render
 
 _HERE = Path(__file__).parent
@@ -40,6 +40,7 @@ _SETTINGS = {
     "html_show_copyright": False,
     "html_show_sphinx": False,
 }
+_WORDY = 24  # characters in a cell
 _OF_NO_USE = re.compile(r".*\.(?:map|inv)|_static/(?:debug|skeleton)\.css")
 
 
@@ -118,12 +119,27 @@ def _for_reading(block: Tag) -> str:
     for slide in whole.select("template"):
         slide.decompose()
     for table in whole.select("table"):
+        _label_cells(table)
         table.wrap(element('<div class="wide">'))
     for wide in whole.select(".wide, pre, .formula"):
         wide["tabindex"] = "0"
     for picture in whole.select("figure img:not(a img)"):
         picture.wrap(element(f'<a href="{escape(str(picture["src"]))}">'))
     return whole.decode_contents()
+
+
+def _label_cells(table: Tag) -> None:
+    """A table of sentences that is too wide for a phone shows there as a card for each row."""
+    rows = [row.select("td, th") for row in table.select("tr")]
+    if len(table.select("thead tr")) != 1 or len({*map(len, rows)}) != 1:
+        return
+    columns = [[cell.get_text() for cell in column] for column in zip(*rows, strict=True)]
+    wordy = sum(max(map(len, column)) > _WORDY for column in columns)
+    if wordy and wordy + len(columns) > 4:
+        add_class(table, "cards")
+        for row in rows[1:]:
+            for cell, column in zip(row, columns, strict=True):
+                cell["data-label"] = column[0]
 
 
 def _index(pages: Sequence[Page], title: str) -> nodes.section:
@@ -139,7 +155,8 @@ def _index(pages: Sequence[Page], title: str) -> nodes.section:
     )
     root = _section(element(f"<h1>{escape(title)}</h1>"), "lessons")
     cards = nodes.container("", _raw(render("index.html", pages=pages)), classes=["no-search"])
-    return root + [cards, contents]
+    root += [cards, contents]
+    return root
 
 
 def _mended(page: bytes) -> bytes:
@@ -154,11 +171,14 @@ def _mended(page: bytes) -> bytes:
             f'href="#furo-main-content">{escape(_("Skip to content"))}'
         ),
         "<span>Back to top</span>": f"<span>{escape(_('Back to top'))}</span>",
+        "<span>Previous</span>": f"<span>{escape(_('Previous page'))}</span>",
+        "<span>Next</span>": f"<span>{escape(_('Next page'))}</span>",
         '<div class="title">Home</div>': f'<div class="title">{lessons}</div>',
         '<aside class="sidebar-drawer"': f'<aside aria-label="{lessons}" class="sidebar-drawer"',
         '<aside class="toc-drawer': f'<aside aria-label="{sections}" class="toc-drawer',
     }
     text = re.sub(r'(?<=class="toc-title">)\s*On this page', sections, page.decode())
+    text = re.sub(r'(?s)<div class="left-details">.*?</div>', "", text)
     for old, new in changes.items():
         text = text.replace(old, new)
     return text.encode()
@@ -167,4 +187,6 @@ def _mended(page: bytes) -> bytes:
 def _searched(page: bytes) -> str:
     """Its text, for the search to quote. Opened from a folder, a page may not fetch another."""
     (article,) = re.findall(r"(?s)<article role=.*</article>", page.decode())
-    return re.sub(r"\s+", " ", re.sub(r"<(?!/?(?:article|section)\b)[^<>]*>", " ", article))
+    article = re.sub(r'<p class="to-slides">.*?</p>', "", article)
+    article = re.sub(r"</(?:p|li|h\d|td|th)>", " ", article)
+    return re.sub(r"\s+", " ", re.sub(r"<(?!/?(?:article|section)\b)[^<>]*>", "", article))

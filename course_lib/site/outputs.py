@@ -101,7 +101,7 @@ class Outputs:
 
 
 def replayed(outputs: Sequence[Output]) -> list[Tag | None]:
-    """A figure for each answer, where the cell's `stills` give one. Raises ValueError."""
+    """The explorer at its start, then for each answer that `stills` has. Raises ValueError."""
     told = mapping(mapping(outputs[-1].get("data")).get(STILLS)) if outputs else {}
     if "problem" in told:
         raise ValueError(told["problem"])

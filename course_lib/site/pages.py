@@ -17,6 +17,7 @@ from course_lib.site.prose import Reader, add_class, blocks_in, element, has_cla
 from course_lib.site.running import Run
 
 _MINUTES = re.compile(r"\s*\((\d+\s*min)\)\s*$")
+_UNIT = re.compile(r"(?<=\d) (?=%|h\b)")
 _SHORT = 10  # characters: such a cell of a table stays on one line
 
 
@@ -70,7 +71,7 @@ def page_of(lesson: Lesson, run: Run, addresses: Addresses) -> Page:
                 f"{lesson.place(index - 1)}: its stills are left out: {error}."
             )
         addresses.settle(whole, lesson.place(index), cell.get("attachments"))
-        _tidy_tables(whole)
+        _tidy(whole)
         slide_type = str(mapping(cell["metadata"].get("slideshow")).get("slide_type") or "")
         for number, part in enumerate(blocks_in(whole)):
             blocks.append(Block(part, slide_type, number == 0, _minutes(part)))
@@ -98,16 +99,23 @@ def _code(lesson: Lesson, cell: Cell, shown: list[Tag]) -> Iterator[Tag]:
         yield from shown
 
 
-def _illustrate(text: Tag, figures: list[Tag | None]) -> None:
-    """Put under each folded answer what the explorer above then shows."""
-    answers = text.select("details > ol > li")
-    if figures and len(figures) != len(answers):
+def _illustrate(text: Tag, stills: list[Tag | None]) -> None:
+    """Put under each folded answer what the explorer above then shows. Slides need its start."""
+    if not stills:
+        return
+    answers, (start, *figures) = text.select("details > ol > li"), stills
+    if len(figures) != len(answers):
         raise ValueError(f"there are {len(figures)}, and the next cell has {len(answers)} answers")
-    for answer, figure in zip(answers, figures, strict=False):
+    for answer, figure in zip(answers, figures, strict=True):
         answer.extend([figure] if figure else [])
+    text.select("details:has(> ol)")[0].append(element(f"<template>{start}</template>"))
 
 
-def _tidy_tables(part: Tag) -> None:
+def _tidy(part: Tag) -> None:
+    """Keep together what a line must not part."""
+    for words in part.find_all(string=_UNIT):
+        if not words.find_parent(["pre", "code", "template"]):
+            words.replace_with(_UNIT.sub("\u00a0", words))
     for cell in part.select("th, td"):
         if not (text := cell.get_text().strip()) and not cell.find("img"):
             cell.name = "td"  # a screen reader would announce a blank header

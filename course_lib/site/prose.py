@@ -27,6 +27,7 @@ _MACRO = re.compile(
     r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 )
 _SLOT = re.compile("\ue000(\\d+)\ue001")  # stands for a formula while Markdown is read
+_SIGN = re.compile(r"(<mo\b[^>]*>[(\[=,]</mo>)<mo>−")  # or it is spaced as a subtraction
 _MARKDOWN = mistune.create_markdown(escape=False, plugins=["table", "strikethrough", "url"])
 _TAGS = {*nh3.ALLOWED_TAGS, "audio", "video", "source", "iframe", "tfoot", "font"} - {"area", "map"}
 _ATTRIBUTES = {
@@ -157,4 +158,5 @@ class Reader:
         tex = " ".join(f"{self._macros} {tex}".replace("\\$", "＄").split())
         html = str(markup.statement(f"{sign}{tex}{sign}"))
         html = html.strip().removeprefix("<p>").removesuffix("</p>")
+        html = _SIGN.sub(r'\1<mo form="prefix">−', html)
         return html if inline else f'<span class="formula">{html}</span>'

@@ -27,9 +27,11 @@ def replay(questions: Any) -> None:
     try:
         if not isinstance(explorer, Explorer):
             raise ValueError("the cell does not end with an explorer")
-        told = {"stills": [_after(explorer, moves) if moves else None for moves in questions]}
+        start = _after(explorer, [])
+        after = [_after(explorer, moves) if moves else None for moves in questions]
+        told: dict[str, object] = {"stills": [start, *after]}
     except Exception as error:
-        told = {"problem": str(error)}  # type: ignore[dict-item]
+        told = {"problem": str(error)}
     display({STILLS: told}, raw=True)
 
 
@@ -42,7 +44,7 @@ def _after(explorer: Explorer, moves: list[Any]) -> dict[str, str]:
         elif isinstance(control, widgets.Dropdown):
             control.label = _among(dict(control.options), values[0])
         else:
-            control.value = values[0]
+            setattr(control, "strokes" if control.has_trait("strokes") else "value", values[0])
     return {"png": packed(explorer.png), "alt": explorer.alt, "width": explorer.picture.width}
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, product
 
 from bs4 import Tag
 
@@ -119,6 +119,8 @@ def _opened(details: Tag) -> tuple[str, list[Tag]]:
     """Its summary, less any advice to click, and its blocks."""
     details = copy(details)
     summary = (details.find("summary") or element("<summary>")).extract()
+    for start in details.select("template"):
+        start.decompose()
     return (summary.find(["b", "strong"]) or summary).decode_contents(), blocks_in(details)
 
 
@@ -127,6 +129,7 @@ def _by_idea(title: str, blocks: Sequence[Block]) -> Iterator[Slide]:
     last: Slide | None = None  # if a short remark may still join it
     while ideas:
         idea = ideas.pop(0)
+        coming = _figure_in(ideas[0]) if ideas and _is_remark(idea) else None
         if has_class(idea[0], "quiz"):
             last = None
             yield from _questions(title, idea[0])
@@ -134,6 +137,9 @@ def _by_idea(title: str, blocks: Sequence[Block]) -> Iterator[Slide]:
             last = None
             ideas[:1] = _ideas([*map(Block, trial[1])])
             yield from trial[0]
+        elif coming and not (last and has_class(last.parts[-1], "output")):
+            last = None
+            yield from (Slide(title, run) for run in _with_exhibit(coming, _dealt(idea)))
         elif last and _is_remark(idea) and _is_afterword(last.parts, _small(idea[0])):
             last.parts += [held_back(element("<div>" + "".join(map(str, _small(idea[0])))))]
             last = None
@@ -169,8 +175,16 @@ def _is_remark(idea: Sequence[Tag]) -> bool:
     return len(idea) == 1 and idea[0].name == "p"
 
 
+def _figure_in(idea: Sequence[Tag]) -> Tag | None:
+    """The paragraph before a figure's own tells how to read it, unless it is to be a surprise."""
+    figures = (part for part in idea if part.name == "figure" and not has_class(part, "fragment"))
+    pictures = [picture for figure in figures for picture in figure.select("img")]
+    return element(f"<figure>{pictures[0]}</figure>") if len(pictures) == 1 else None
+
+
 def _is_afterword(parts: Sequence[Tag], remark: Sequence[Tag]) -> bool:
-    return sum(map(load, remark)) <= _AFTERWORD and fits([*parts, *remark])
+    more = sum(map(load, remark))
+    return more <= _AFTERWORD and more + sum(map(load, parts)) <= 1
 
 
 def _with_exhibit(part: Tag, runs: list[list[Tag]]) -> list[list[Tag]]:
@@ -191,10 +205,10 @@ def _dealt(idea: Sequence[Tag]) -> list[list[Tag]]:
     rest = [piece for part in idea[bool(lead) :] for piece in _small(part)]
     if fits(lead + rest):
         return [lead + rest]
-    for brought in (rest, rest[:1]) if rest else ():
-        for start in (0, *range(2, len(lead)), 1):  # a lone sentence is a poor slide
-            if lead[start:] and fits(lead[start:] + brought):
-                return shared_out(lead[:start], load) + _filled(lead[start:] + rest)
+    starts = [0, *range(2, len(lead))]  # a lone sentence is a poor slide, and the last resort
+    for brought, start in [*product((rest, rest[:1]), starts), (rest[:1], 1)]:
+        if rest and lead[start:] and fits(lead[start:] + brought):
+            return shared_out(lead[:start], load) + _filled(lead[start:] + rest)
     return shared_out(lead, load) + _filled(rest)
 
 
@@ -220,11 +234,13 @@ def _trial(title: str, idea: list[Tag], folded: Tag) -> tuple[list[Slide], list[
     inside = _opened(folded)[1]
     key = next((part for part in inside if part.name == "ol"), element("<ol>"))
     questions, answers = (one.find_all("li", recursive=False) for one in (lists[0], key))
-    if len(questions) != len(answers):
+    if not answers or len(questions) != len(answers):
         return None
     others = [part for part in idea if part is not lists[0]]
-    figures = [part for part in others if part.name == "figure"][-1:]
+    figures = folded.select("template > figure") or [p for p in others if p.name == "figure"][-1:]
     slides = [Slide(title, run) for run in _dealt(others)] if others else []
+    place = inside.index(key)
+    answers[0].extend(inside[:place])
     for number, pair in enumerate(zip(questions, answers, strict=True), 1):
         after = [figure.extract() for figure in pair[1].select(":scope > figure")[-1:]]
         question, answer = (item.decode_contents() for item in pair)
@@ -234,7 +250,7 @@ def _trial(title: str, idea: list[Tag], folded: Tag) -> tuple[list[Slide], list[
             element(f'<div class="seen fragment" data-fragment-index="0">{answer}</div>'),
         ]
         slides.append(Slide(title, parts, f"{number} / {len(questions)}"))
-    return slides, [part for part in inside if part is not key]
+    return slides, inside[place + 1 :]
 
 
 def _before_and_after(before: Sequence[Tag], after: Sequence[Tag]) -> list[Tag]:
@@ -242,8 +258,8 @@ def _before_and_after(before: Sequence[Tag], after: Sequence[Tag]) -> list[Tag]:
     figure = element("<figure>")
     figure.extend([copy(picture) for one in before for picture in one.select("img")[:1]])
     for picture in (picture for one in after for picture in one.select("img")[:1]):
-        figure.append(add_class(held_back(picture), "after" if before else "late"))
-        figure.select("img")[-1]["data-fragment-index"] = "0"
+        (late := held_back(picture))["data-fragment-index"] = "0"
+        figure.append(add_class(late, "after") if figure.contents else late)
     return [figure] if figure.contents else []
 
 

@@ -81,7 +81,7 @@ def test_every_address_is_relative_and_leads_somewhere(site):
     assert len([*site.glob("*.slides.html")]) == 12
     for path in site.glob("*.html"):
         html = soup(path.read_text("utf-8"))
-        for part in html.select(":is([href], [src]):not(.bottom-of-page *)"):
+        for part in html.select("[href], [src]"):
             address = urlsplit(part.get("href") or part["src"])
             if address.path and address.scheme != "data":
                 assert not (address.scheme or address.path.startswith(("/", ".."))), part
@@ -102,7 +102,7 @@ def test_no_page_is_wider_than_a_phone(site, page):
 
 def test_the_search_finds_and_quotes_a_word_even_without_its_accents(site, page):
     page.goto((site / "index.html").as_uri())
-    page.get_by_role("textbox").fill("Rosenblatt")
+    page.get_by_role("searchbox").fill("Rosenblatt")
     page.keyboard.press("Enter")
     expect(page.locator(".search .context")).to_contain_text("Frank Rosenblatt")
     page.locator(".search a").click()

@@ -62,12 +62,13 @@ def test_a_french_site_speaks_french_and_a_removed_lesson_leaves_it(tmp_path):
     for name in ("index.html", "01-a.html", "01-a.slides.html", "search.html"):
         page = soup((site / name).read_text("utf-8"))
         assert page.html["lang"] == "fr"
-        for hidden in page.select("script, style, svg, .bottom-of-page"):
+        for hidden in page.select("script, style, svg"):
             hidden.decompose()
         said = page.get_text(" ") + " ".join(
             one["aria-label"] for one in page.select("[aria-label]")
         )
         assert "Arbres <3" in said
+        assert page.h1 or name == "search.html"
         assert not {*said.split()} & {*"Toggle Skip Back Next Previous Home Search On".split()}
     (course.lessons / "02-b.ipynb").unlink()
     built(course, site)

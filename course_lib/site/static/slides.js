@@ -12,7 +12,7 @@ function arrange(body) {
   const width = () => Math.min(picture.offsetWidth, picture.offsetHeight * shape);
   const under = overflows(body) ? 0 : width();
   body.classList.add("beside");
-  if (overflows(body) || width() < 1.1 * under) body.classList.remove("beside");
+  if (overflows(body) || width() < 1.03 * under) body.classList.remove("beside");
 }
 
 function fit(body) {
