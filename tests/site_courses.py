@@ -11,9 +11,9 @@ from PIL import Image
 from course_lib.folder import Course
 from course_lib.site.addresses import Addresses
 from course_lib.site.build import build_site
+from course_lib.site.kernels import Run
 from course_lib.site.lessons import lessons_of
 from course_lib.site.pages import page_of
-from course_lib.site.running import Run
 
 text, code = new_markdown_cell, new_code_cell
 

@@ -17,7 +17,7 @@ from course_lib.authoring.lesson_files import lesson_files
 from course_lib.folder import Course
 from course_lib.kit.i18n import _
 from course_lib.notebook.cells import joined, mapping
-from course_lib.site.lessons import Lesson, slug
+from course_lib.site.lessons import Lesson, anchor
 from course_lib.site.prose import element
 
 _ELSEWHERE = ("http:", "https:", "mailto:", "//")
@@ -41,8 +41,8 @@ class Addresses:
     def settle(self, part: Tag, place: str, attachments: object = None) -> None:
         """Point each address in it inside the site, or else leave only words."""
         attached = {_spelling(unquote(name)): data for name, data in mapping(attachments).items()}
-        for anchor in part.select("[id], a[name]"):
-            anchor["id"] = slug(str(anchor.attrs.pop("name", None) or anchor["id"]))
+        for mark in part.select("[id], a[name]"):
+            mark["id"] = anchor(str(mark.attrs.pop("name", None) or mark.get("id", "")))
         for link in part.select("a[href]"):
             self._link(link, place, attached)
         for medium in part.select("audio, video"):
@@ -57,11 +57,11 @@ class Addresses:
         address = str(link["href"]).strip()
         if address.lower().startswith(_ELSEWHERE):
             return
-        name, _sign, anchor = address.partition("#")
+        name, _sign, within = address.partition("#")
         path = self._path(name)
         if not name or _spelling(path) in self._pages:
             page = self._pages[_spelling(path)] if name else ""
-            link["href"] = page + (f"#{slug(unquote(anchor))}" if anchor else "" if page else "#")
+            link["href"] = f"{page}#{anchor(unquote(within))}" if within else page or "#"
         elif copy := self._copy(name, attached):
             link["href"] = copy
         elif any(map(path.is_relative_to, (self._course.release, self._course.source))):

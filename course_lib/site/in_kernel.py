@@ -5,6 +5,7 @@ import sys
 
 from IPython import get_ipython
 from IPython.display import display
+from matplotlib import rcParams
 
 from course_lib.kit import quiz
 from course_lib.kit.explorers import frame
@@ -14,7 +15,7 @@ from course_lib.site import QUIZ
 _SHARP = 2  # pixels of a picture for each of the page's: it will be projected
 
 
-def prepare(secrets: list[str]) -> None:
+def prepare(secrets: list[str], uses_kit: bool) -> None:
     """Like a student's kernel, it has neither the reference code nor the folders of `secrets`."""
     closed = tuple(os.path.join(os.path.realpath(folder), "") for folder in secrets)
 
@@ -24,6 +25,8 @@ def prepare(secrets: list[str]) -> None:
             raise PermissionError(f"{name} is not for students")
 
     sys.addaudithook(guard)
+    if not uses_kit:  # its curves are not dashed in its notebook either
+        rcParams["figure.hooks"] = []
     quiz.practice = _practice
     frame.DPI = _SHARP * frame.PAGE_DPI
     get_ipython().config.InlineBackend.figure_formats = {"retina"}

@@ -58,6 +58,11 @@ def slug(text: str, taken: Container[str] = ()) -> str:
     return next(name for name in names if name not in taken)
 
 
+def anchor(text: str, taken: Container[str] = ()) -> str:
+    """An id. The search puts it in a selector, where it may not start with a digit."""
+    return slug(f"part {text}" if slug(text)[0].isdigit() else text, taken)
+
+
 def tags_of(cell: Cell) -> list[str]:
     return [*map(str, tags)] if isinstance(tags := cell["metadata"].get("tags"), list) else []
 

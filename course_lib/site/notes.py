@@ -19,7 +19,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from course_lib.files import files_in
 from course_lib.kit.i18n import _, language
-from course_lib.site.lessons import slug
+from course_lib.site.lessons import anchor
 from course_lib.site.pages import Page
 from course_lib.site.prose import add_class, element
 from course_lib.site.rendering import render
@@ -85,8 +85,8 @@ def _section(heading: Tag, id: str) -> nodes.section:
 
 def _tree(page: Page) -> nodes.section:
     """Headings make sections, which Sphinx lists and searches. The rest is HTML already."""
-    taken = {slug(page.title)}
-    root = _section(page.heading, slug(page.title))
+    taken = {anchor(page.title)}
+    root = _section(page.heading, anchor(page.title))
     root += _raw(f'<p class="to-slides"><a href="{page.lesson.slides}">{_("Slides")}</a></p>')
     root += _unaccented(block.html.get_text(" ") for block in page.blocks)
     opened = [(1, root)]
@@ -96,10 +96,10 @@ def _tree(page: Page) -> nodes.section:
             continue
         while len(opened) > 1 and opened[-1][0] >= block.level:
             opened.pop()
-        taken.add(id := slug(f"{block.html.get_text()} {block.minutes}", taken))
+        taken.add(id := anchor(f"{block.html.get_text()} {block.minutes}", taken))
         opened[-1][1].append(section := _section(block.html, id))
         opened.append((block.level, section))
-        section["ids"] += [str(anchor["id"]) for anchor in block.html.select("[id]")]
+        section["ids"] += [str(mark["id"]) for mark in block.html.select("[id]")]
         if block.minutes:
             section += _raw(f'<p class="minutes">{escape(block.minutes)}</p>')
     return root
@@ -116,8 +116,8 @@ def _for_reading(block: Tag) -> str:
     """What is wider than a phone scrolls by itself, and a picture opens at its full size."""
     whole = element("<div>")
     whole.append(copy(block))
-    for slide in whole.select("template"):
-        slide.decompose()
+    for unread in whole.select("template, .at-start"):
+        unread.decompose()
     for table in whole.select("table"):
         _label_cells(table)
         table.wrap(element('<div class="wide">'))

@@ -11,10 +11,10 @@ from course_lib.kit.i18n import _
 from course_lib.notebook.cells import Cell, mapping, text_of
 from course_lib.site.addresses import Addresses
 from course_lib.site.boilerplate import worth_showing
+from course_lib.site.kernels import Run
 from course_lib.site.lessons import Lesson, tags_of
 from course_lib.site.outputs import Outputs, replayed
 from course_lib.site.prose import Reader, add_class, blocks_in, element, has_class, listing
-from course_lib.site.running import Run
 
 _MINUTES = re.compile(r"\s*\((\d+\s*min)\)\s*$")
 _UNIT = re.compile(r"(?<=\d) (?=%|h\b)")
@@ -108,13 +108,15 @@ def _illustrate(text: Tag, stills: list[Tag | None]) -> None:
         raise ValueError(f"there are {len(figures)}, and the next cell has {len(answers)} answers")
     for answer, figure in zip(answers, figures, strict=True):
         answer.extend([figure] if figure else [])
-    text.select("details:has(> ol)")[0].append(element(f"<template>{start}</template>"))
+    text.select("details:has(> ol)")[0].append(element(f'<div class="at-start">{start}</div>'))
 
 
 def _tidy(part: Tag) -> None:
-    """Keep together what a line must not part."""
+    """Take headings out of their boxes, and keep together what a line must not part."""
+    for box in part.select(":is(center, div):has(h1, h2)"):
+        box.unwrap()
     for words in part.find_all(string=_UNIT):
-        if not words.find_parent(["pre", "code", "template"]):
+        if not words.find_parent(["pre", "code"]):
             words.replace_with(_UNIT.sub("\u00a0", words))
     for cell in part.select("th, td"):
         if not (text := cell.get_text().strip()) and not cell.find("img"):

@@ -25,6 +25,7 @@ from course_lib.site.rendering import render
 
 _STARTS, _JOINS = ("slide", "subslide"), ("fragment", "-")
 _AFTERWORD = 0.45  # of a slide: a paragraph up to this may share the slide of what it follows
+_BESIDE_A_FIGURE = 0.48  # the most that a question and its answer may take together
 
 
 @dataclass
@@ -77,7 +78,8 @@ def _stretches(blocks: Sequence[Block]) -> Iterator[list[Block]]:
         if is_asked or block.html.name == "hr" or (block.level and not is_kept):
             yield stretch
             stretch = []
-        if block.html.name != "hr" and not is_folded_code:
+        is_seen = block.html.get_text().strip() or block.html.select("[src]")
+        if is_seen and not is_folded_code:
             stretch.append(block)
     yield stretch
 
@@ -119,7 +121,7 @@ def _opened(details: Tag) -> tuple[str, list[Tag]]:
     """Its summary, less any advice to click, and its blocks."""
     details = copy(details)
     summary = (details.find("summary") or element("<summary>")).extract()
-    for start in details.select("template"):
+    for start in details.select(".at-start"):
         start.decompose()
     return (summary.find(["b", "strong"]) or summary).decode_contents(), blocks_in(details)
 
@@ -139,7 +141,8 @@ def _by_idea(title: str, blocks: Sequence[Block]) -> Iterator[Slide]:
             yield from trial[0]
         elif coming and not (last and has_class(last.parts[-1], "output")):
             last = None
-            yield from (Slide(title, run) for run in _with_exhibit(coming, _dealt(idea)))
+            for figure, *text in _with_exhibit(coming, _dealt(idea)):
+                yield Slide(title, [*text, figure])
         elif last and _is_remark(idea) and _is_afterword(last.parts, _small(idea[0])):
             last.parts += [held_back(element("<div>" + "".join(map(str, _small(idea[0])))))]
             last = None
@@ -176,7 +179,9 @@ def _is_remark(idea: Sequence[Tag]) -> bool:
 
 
 def _figure_in(idea: Sequence[Tag]) -> Tag | None:
-    """The paragraph before a figure's own tells how to read it, unless it is to be a surprise."""
+    """Where the idea opens with an order in bold, the paragraph before tells how to read this."""
+    if not idea[0].decode_contents().startswith("<strong>"):
+        return None
     figures = (part for part in idea if part.name == "figure" and not has_class(part, "fragment"))
     pictures = [picture for figure in figures for picture in figure.select("img")]
     return element(f"<figure>{pictures[0]}</figure>") if len(pictures) == 1 else None
@@ -203,7 +208,7 @@ def _dealt(idea: Sequence[Tag]) -> list[list[Tag]]:
     """Sentences stand one to a line. Those that bring something in stay with it, if they can."""
     lead = _small(idea[0]) if idea[0].name == "p" else []
     rest = [piece for part in idea[bool(lead) :] for piece in _small(part)]
-    if fits(lead + rest):
+    if rest and fits(lead + rest):
         return [lead + rest]
     starts = [0, *range(2, len(lead))]  # a lone sentence is a poor slide, and the last resort
     for brought, start in [*product((rest, rest[:1]), starts), (rest[:1], 1)]:
@@ -237,19 +242,20 @@ def _trial(title: str, idea: list[Tag], folded: Tag) -> tuple[list[Slide], list[
     if not answers or len(questions) != len(answers):
         return None
     others = [part for part in idea if part is not lists[0]]
-    figures = folded.select("template > figure") or [p for p in others if p.name == "figure"][-1:]
+    figures = folded.select(".at-start figure") or [p for p in others if p.name == "figure"][-1:]
     slides = [Slide(title, run) for run in _dealt(others)] if others else []
     place = inside.index(key)
     answers[0].extend(inside[:place])
     for number, pair in enumerate(zip(questions, answers, strict=True), 1):
         after = [figure.extract() for figure in pair[1].select(":scope > figure")[-1:]]
         question, answer = (item.decode_contents() for item in pair)
-        parts = [
-            element(f'<div class="asked">{question}</div>'),
-            *_before_and_after(figures, after),
-            element(f'<div class="seen fragment" data-fragment-index="0">{answer}</div>'),
-        ]
-        slides.append(Slide(title, parts, f"{number} / {len(questions)}"))
+        asked = element(f'<div class="asked">{question}</div>')
+        seen = element(f'<div class="seen fragment" data-fragment-index="0">{answer}</div>')
+        runs = [[asked, *_before_and_after(figures, after), seen]]
+        if height(asked) + height(seen) > (_BESIDE_A_FIGURE if figures or after else 1) * ROOM:
+            later = [*_before_and_after(after or figures, []), at_once(seen)]
+            runs = [[asked, *_before_and_after(figures, [])], later]
+        slides += [Slide(title, run, f"{number} / {len(questions)}") for run in runs]
     return slides, inside[place + 1 :]
 
 

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 # For each slide: how much it was shrunk, and whether any of its words or pictures leave its room.
 MEASURE = """() => {
-  document.querySelector(".reveal").classList.add("measuring");
+  Reveal.getSlides().forEach(slide => (slide.style.display = "block"));
   return [...document.querySelectorAll(".slide-frame:not(.divider) .slide-room")].map(room => {
     const body = room.firstElementChild, range = document.createRange();
     range.selectNodeContents(body);

@@ -65,7 +65,7 @@ def test_own_widgets_meant_errors_and_stills_that_no_longer_suit(own, tmp_path):
     page = soup((tmp_path / "site/01-a.html").read_text())
     mine, ours = page.select(".still")
     assert (mine.pre.text, mine.select_one(".readout").text.strip()) == ("16", "n = 4")
-    assert "MSE" in ours.img["alt"]
+    assert "references 4, 7, 5" in ours.img["alt"]
     assert "ZeroDivisionError: division by zero" in page.text
     assert "explore_mse" not in page.text
     assert not (own.lessons / "litter.txt").exists()

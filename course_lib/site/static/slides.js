@@ -4,19 +4,7 @@ function overflows(box) {
   return box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 }
 
-// A picture that is nearly square may be larger beside a question than under it.
-function arrange(body) {
-  const picture = body.querySelector(":scope > .asked + figure img");
-  if (!picture?.naturalHeight) return;
-  const shape = picture.naturalWidth / picture.naturalHeight;
-  const width = () => Math.min(picture.offsetWidth, picture.offsetHeight * shape);
-  const under = overflows(body) ? 0 : width();
-  body.classList.add("beside");
-  if (overflows(body) || width() < 1.03 * under) body.classList.remove("beside");
-}
-
 function fit(body) {
-  arrange(body);
   for (let scale = 1; overflows(body) && scale > 0.05; ) {
     scale *= 0.96;
     body.style.setProperty("--scale", scale);
@@ -60,7 +48,7 @@ addEventListener("load", async () => {
   deck.querySelector(".navigate-left").ariaLabel = words.previous;
   deck.querySelector(".navigate-right").ariaLabel = words.next;
   deck.querySelector(".resume-button").textContent = words.resume;
-  deck.querySelector(".controls").role = "group";
+  deck.querySelector(".controls").role = "none";
 });
 
 // An anchor of the lesson is in its notes: a deck's own anchors are the numbers of its slides.
