@@ -22,6 +22,7 @@ MOST_WORDS = 75  # that a room is asked to read at once
 _WIDTH, _GAP = 1136, 20
 _LETTER = 0.47  # the mean width of one, as a share of the type's size
 _PICTURE = 260  # the least that one is given
+_LONG_FORMULA = 150  # signs: it will be shrunk, and had better be alone
 _CODE_LINE, _CODE_COLUMNS = 31, 82
 _END = re.compile(r"(?:(?<=[.?!…])|(?<=[.?!…][\"”)])|(?<=[.?!…]\s»)) +(?=[«\"“(]?\s?(\w)|$)")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]|e\.g|i\.e|cf|vs|Dr|Mrs?|Ms|Mme|Prof|Fig|Eq|al|ex|p)\.$")
@@ -43,6 +44,7 @@ def height(part: Tag) -> float:
     if part.name in ("ol", "ul", "div", "blockquote") and part.select(":scope > :is(p, li, pre)"):
         return sum(map(height, part.find_all(True, recursive=False))) + _GAP / 2
     more = sum(80 + 44 * len(formula.select("mtr")) for formula in part.select(".formula"))
+    more += ROOM * any(len(formula.get_text()) > _LONG_FORMULA for formula in part.select("math"))
     more += _PICTURE * bool(part.select("img, video")) + 44 * len(part.select("br, li"))
     letters = len(part.get_text()) - sum(len(one.get_text()) for one in part.select(".formula"))
     return _lines(letters, 32, _WIDTH - 50 * (part.name == "li")) * 43 + more + _GAP
@@ -116,7 +118,9 @@ def sentences(paragraph: Tag) -> list[Tag]:
 
 def pieces(part: Tag) -> Iterator[Tag]:
     """The block itself if a slide can hold it, else parts that each can."""
-    if fits([part]):
+    if part.name == "table" and len(narrower := _narrower(part)) > 1:
+        yield from (piece for table in narrower for piece in _tables(table))
+    elif fits([part]):
         yield part
     elif part.name == "pre":
         lines = part.decode_contents().split("\n")
@@ -149,6 +153,24 @@ def _like(part: Tag, children: Sequence[Tag] = ()) -> Tag:
     twin.attrs = {name: value for name, value in part.attrs.items() if name != "id"}
     twin.extend([*map(copy, children)])
     return twin
+
+
+def _narrower(table: Tag) -> list[Tag]:
+    """Its columns shared out, if their longest words need it. Each part has the first again."""
+    rows = [row.select("td, th") for row in table.select("tr")]
+    if len({*map(len, rows)}) != 1 or len(rows[0]) < 3:
+        return [table]
+    texts = (" ".join(cell.get_text() for cell in column) for column in zip(*rows, strict=True))
+    widths = [14 * max(map(len, text.split()), default=0) + 28 for text in texts]
+    room = max(_WIDTH / 2, 1.1 * _WIDTH - widths[0])
+    tables = []
+    for kept in shared_out(range(1, len(widths)), lambda column: widths[column] / room):
+        tables.append(twin := copy(table))
+        for row in twin.select("tr"):
+            for column, cell in enumerate(row.select("td, th")):
+                if column and column not in kept:
+                    cell.extract()
+    return tables
 
 
 def _tables(table: Tag) -> Iterator[Tag]:

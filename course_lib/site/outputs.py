@@ -39,7 +39,7 @@ class Outputs:
                 yield from self._displayed(output["data"], mapping(output.get("metadata")))
 
     def _displayed(self, data: Mapping[str, Any], about: Mapping[str, object]) -> Iterator[Tag]:
-        plain = joined(data.get("text/plain"))
+        plain, html = joined(data.get("text/plain")), joined(data.get("text/html"))
         if QUIZ in data:
             yield element(render("quiz.html", questions=data[QUIZ]["questions"]))
         elif STILLS in data:
@@ -55,13 +55,15 @@ class Outputs:
         elif kind := next((kind for kind in _PICTURES if kind in data), None):
             picture = _picture(kind, data[kind], mapping(about.get(kind)))
             yield element(f'<figure class="output">{picture}</figure>')
-        elif (page := cleaned(joined(data.get("text/html")))).text.strip() or page.select("[src]"):
+        elif "<style" in html and "<input" in html and plain:  # nothing without its style sheet
+            yield from _printed(plain)
+        elif (page := cleaned(html)).text.strip() or page.select("[src]"):
             yield from _unwrapped(page)
         elif text := joined(data.get("text/markdown") or data.get("text/latex")):
             yield from _unwrapped(self._reader.read(text))
         elif "application/json" in data:
             yield from _printed(json.dumps(data["application/json"], indent=1, ensure_ascii=False))
-        elif re.search(r"<script|<iframe", joined(data.get("text/html"))) or any(
+        elif re.search(r"<script|<iframe", html) or any(
             kind.startswith("application/vnd.") for kind in data
         ):
             yield self._still("", [], [])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, product
 
 from bs4 import Tag
@@ -69,6 +69,7 @@ def slides_of(page: Page) -> list[Slide]:
 def _stretches(blocks: Sequence[Block]) -> Iterator[list[Block]]:
     """Each begins where a heading, a rule or the lesson's author asks for a new slide."""
     stretch: list[Block] = []
+    was_opened = False  # by code that is left out
     for block in blocks:
         is_folded_code = block.html.name == "details" and has_class(block.html, "source")
         is_asked = block.opens_cell and block.slide_type in _STARTS
@@ -80,7 +81,8 @@ def _stretches(blocks: Sequence[Block]) -> Iterator[list[Block]]:
             stretch = []
         is_seen = block.html.get_text().strip() or block.html.select("[src]")
         if is_seen and not is_folded_code:
-            stretch.append(block)
+            stretch.append(replace(block, opens_cell=True) if was_opened else block)
+        was_opened = block.opens_cell and is_folded_code
     yield stretch
 
 
@@ -88,6 +90,8 @@ def _shown(block: Block) -> Tag:
     part = copy(block.html)
     if block.level:  # one that stays inside a slide
         part.name = "h3"
+    for inner in part.select("details"):  # opened by a click, it would overflow
+        inner["open"] = ""
     return held_back(part) if block.slide_type == "fragment" else part
 
 
@@ -163,11 +167,16 @@ def _ideas(blocks: Sequence[Block]) -> list[list[Tag]]:
         is_text = part.name == "p" and not _is_formula(part) and not has_class(part, "output")
         is_joined = block.opens_cell and block.slide_type in _JOINS
         was_apart = ideas and (ideas[-1][0].name == "details" or has_class(ideas[-1][0], "quiz"))
-        if not ideas or is_apart or was_apart or (is_text and not is_joined):
+        is_more_code = block.opens_cell and _is_code(part) and ideas and _is_code(ideas[-1][-1])
+        if not ideas or is_apart or was_apart or ((is_text or is_more_code) and not is_joined):
             ideas.append([])
         is_result = has_class(part, "output") and any(has_class(p, "source") for p in ideas[-1])
         ideas[-1].append(held_back(part) if is_result else part)
     return ideas
+
+
+def _is_code(part: Tag) -> bool:
+    return any(has_class(part, name) for name in ("source", "output", "still"))
 
 
 def _is_formula(part: Tag) -> bool:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -14,6 +15,7 @@ from site_courses import built, code, empty_course, png, soup, write_lesson
 from course_lib.edition.init import init_course
 from course_lib.kit.i18n import speaking
 from course_lib.kit.quiz import Number
+from course_lib.site.in_kernel import described
 
 pytestmark = pytest.mark.slow
 
@@ -44,22 +46,43 @@ def browser():
         yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="module", params=["en", "fr"])
-def site(request, tmp_path_factory):
-    root = tmp_path_factory.mktemp("site")
-    said = built(init_course(root / "course", request.param), root / request.param)
-    assert [line for line in said if not line.startswith(("Running", "Wrote"))] == []
-    return root / request.param
+@pytest.fixture(scope="module")
+def site_in(tmp_path_factory):
+    @cache
+    def build(language):
+        root = tmp_path_factory.mktemp("site")
+        said = built(init_course(root / "course", language), root / language)
+        assert [line for line in said if not line.startswith(("Running", "Wrote"))] == []
+        return root / language
+
+    return build
+
+
+@pytest.fixture(params=["en", "fr"])
+def site(request, site_in):
+    return site_in(request.param)
+
+
+@pytest.fixture
+def french(site_in):
+    """For what one language proves: its words are the longer."""
+    return site_in("fr")
 
 
 @pytest.fixture
 def page(browser):
     """No script may fail, and no request may fail or go to the network."""
     faults = []
+
+    def failed(request):  # but for those of axe, and of a page that was just left
+        is_excused = request.resource_type == "xhr" or "ABORTED" in request.failure
+        if not (is_excused and request.url.startswith("file:")):
+            faults.append(request.url)
+
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.route(re.compile("^https?:"), lambda route: route.abort())
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("requestfailed", failed)
     yield page
     page.close()
     assert faults == []
@@ -74,7 +97,10 @@ def is_wider_than_a_phone(page, path):
     page.set_viewport_size({"width": 375, "height": 667})
     page.goto(path.as_uri())
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    return page.evaluate("document.documentElement.scrollWidth") > 375
+    widest = """() => Math.max(document.documentElement.scrollWidth,
+        ...[...document.querySelectorAll("article")].map(text =>
+            text.getBoundingClientRect().left + text.scrollWidth))"""
+    return page.evaluate(widest) > 375
 
 
 def test_every_address_is_relative_and_leads_somewhere(site):
@@ -95,24 +121,24 @@ def test_no_slide_is_cut_off_or_in_small_type(site, page):
         assert [s for s in page.evaluate(MEASURE) if s["cut"] or s["scale"] < 0.8] == [], path.name
 
 
-def test_no_page_is_wider_than_a_phone(site, page):
-    pages = [path for path in site.glob("*.html") if ".slides" not in path.name]
+def test_no_page_is_wider_than_a_phone(french, page):
+    pages = [path for path in french.glob("*.html") if ".slides" not in path.name]
     assert [path.name for path in pages if is_wider_than_a_phone(page, path)] == []
 
 
-def test_the_search_finds_and_quotes_a_word_even_without_its_accents(site, page):
-    page.goto((site / "index.html").as_uri())
+def test_the_search_finds_and_quotes_a_word_even_without_its_accents(french, page):
+    page.goto((french / "index.html").as_uri())
     page.get_by_role("searchbox").fill("Rosenblatt")
     page.keyboard.press("Enter")
     expect(page.locator(".search .context")).to_contain_text("Frank Rosenblatt")
     page.locator(".search a").click()
     expect(page.locator("h1")).to_contain_text("perceptron")
-    page.goto(f"{(site / 'search.html').as_uri()}?q=precision")
+    page.goto(f"{(french / 'search.html').as_uri()}?q=precision")
     expect(page.locator(".search a[href^='09-']").first).to_be_visible()
 
 
-def test_a_quiz_judges_and_forgets_a_verdict_when_the_answer_changes(site, page):
-    page.goto((site / "01-outputs-and-losses.html").as_uri())
+def test_a_quiz_judges_and_forgets_a_verdict_when_the_answer_changes(french, page):
+    page.goto((french / "01-outputs-and-losses.html").as_uri())
     one, number, several, _truth = page.locator(".question").all()
     one.get_by_role("radio").nth(0).check()
     expect(one.locator(".wrong")).to_be_visible()
@@ -131,8 +157,6 @@ def test_a_quiz_judges_and_forgets_a_verdict_when_the_answer_changes(site, page)
 
 @pytest.mark.parametrize("asked", ["How much?", "How much, in %?"])
 def test_a_number_gets_the_verdict_that_the_notebook_gives(site, page, asked):
-    from course_lib.site.in_kernel import described
-
     page.goto((site / "01-outputs-and-losses.html").as_uri())
     with speaking(site.name):
         question, expected = Number(asked, 2.5, "Yes.", hint="No.", traps={1.5: "A", 1500: "B"}), []
@@ -150,8 +174,8 @@ def test_a_number_gets_the_verdict_that_the_notebook_gives(site, page, asked):
     assert [*zip(TYPED, obtained, strict=True)] == [*zip(TYPED, expected, strict=True)]
 
 
-def test_keys_move_through_a_deck_and_an_answer_waits_for_one(site, page):
-    open_deck(page, site / "02-softmax.slides.html")
+def test_keys_move_through_a_deck_and_an_answer_waits_for_one(french, page):
+    open_deck(page, french / "02-softmax.slides.html")
     while not page.locator(".present .seen").count():
         assert page.evaluate("!Reveal.isLastSlide()")
         page.keyboard.press("ArrowRight")
@@ -169,6 +193,8 @@ def test_axe_finds_nothing(site, page):
         page.goto((site / name).as_uri())
         page.evaluate("dispatchEvent(new Event('beforeprint'))")
         assert violations(page) == []
+    if site.name == "fr":
+        return  # slides have one theme
     open_deck(page, site / "04-stability.slides.html")
     assert violations(page) == []
     page.add_style_tag(
@@ -200,4 +226,5 @@ def test_an_awkward_lesson_fits_a_slide_and_a_phone(tmp_path, page):
     built(course, site)
     open_deck(page, site / "12-forets.slides.html")
     assert [slide for slide in page.evaluate(MEASURE) if slide["cut"]] == []
+    assert sum(slide["scale"] < 0.8 for slide in page.evaluate(MEASURE)) <= 2  # the formulas
     assert not is_wider_than_a_phone(page, site / "12-forets.html")

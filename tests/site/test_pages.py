@@ -129,12 +129,13 @@ def test_outputs_show_in_their_best_form_that_needs_no_script(own):
         code("g()", outputs=[new_output("stream", name="stdout", text="1 %\r<b>done</b>\n")]),
         showing({"text/plain": "[<matplotlib.lines.Line2D at 0x7f>]"}),
         showing({"text/html": "<div><style>a{}</style><table><tr><td>7</td></tr></table></div>"}),
+        showing({"text/html": "<style></style><input>Trust me", "text/plain": "Tree()"}),
         showing({"text/latex": "$x^2$", "text/plain": "x**2"}),
         showing({"text/html": "<script>plot()</script>", "text/plain": "Figure()"}),
     )
     shown = [part.text.strip() for part in html_of(page).select(".output, .still")]
     where = "To move this figure, run 01-own.ipynb in JupyterLab."
-    assert shown == ["<b>done</b>", "7", "x2", where]
+    assert shown == ["<b>done</b>", "7", "Tree()", "x2", where]
 
 
 def test_tags_remove_or_fold_a_cell(own):

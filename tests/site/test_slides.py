@@ -68,6 +68,14 @@ def test_what_is_long_is_cut_and_nothing_is_lost(own, cell):
         assert int(html(made[1]).ol["start"]) == len(html(made[0])("li")) + 1
 
 
+def test_a_wide_table_is_cut_between_columns_and_keeps_its_first(own):
+    row = "| name | " + " | ".join(f"column_{n}" for n in range(12)) + " |\n"
+    (slide,) = slides(own, row + "|--" * 13 + "|\n" + row)
+    first, second = (table.get_text(" ") for table in html(slide)("table"))
+    assert first.split() == ["name", *(f"column_{n}" for n in range(6))] * 2
+    assert second.split() == ["name", *(f"column_{n}" for n in range(6, 12))] * 2
+
+
 def test_a_result_waits_for_a_key_and_stays_beside_what_is_said_of_it(own):
     cell = code("print(6 * 7)", outputs=[new_output("stream", name="stdout", text="42")])
     first, second = slides(own, "Predict.", cell, SENTENCE * 4)

@@ -5,6 +5,10 @@ function overflows(box) {
 }
 
 function fit(body) {
+  for (const picture of body.querySelectorAll("figure img")) {
+    const own = Number(picture.getAttribute("width")) || picture.naturalWidth;
+    if (own) picture.style.maxWidth = `min(100%, ${2.2 * own}px)`; // a logo stays a logo
+  }
   for (let scale = 1; overflows(body) && scale > 0.05; ) {
     scale *= 0.96;
     body.style.setProperty("--scale", scale);
