@@ -31,14 +31,15 @@ _STYLE = """<style>
 .course-quiz { max-width: 794px; padding: 8px 12px; border-radius: 6px;
   border: 1px solid var(--jp-border-color1, #bbb); }
 .course-quiz .widget-html-content { line-height: 1.5; font-size: 14px; }
-.course-quiz :focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2) !important;
-  outline-offset: -2px; }
+.course-quiz .course-question :focus-visible {
+  outline: 2px solid var(--jp-brand-color1, #1976d2) !important; outline-offset: -2px; }
 .course-question { margin-top: 10px; }
 .course-question .widget-button { width: fit-content; height: auto; min-height: 28px;
   padding: 4px 12px; line-height: 1.4; white-space: normal; border-radius: 4px; }
 .course-question .course-choice { width: auto; text-align: left; }
 .course-question .widget-checkbox { width: auto; height: auto; }
 .course-question .widget-checkbox label { white-space: normal; }
+.course-question .widget-checkbox input { margin-left: 4px; outline-offset: 1px !important; }
 .course-question .widget-text > .widget-label { width: auto; }
 .course-verdict p { margin: 4px 0; padding: 6px 10px; border-left: 4px solid #E69F00;
   background: rgba(230, 159, 0, 0.15); }

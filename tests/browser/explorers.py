@@ -1,14 +1,45 @@
 """Run a lesson in JupyterLab, and work the explorers on its page."""
 
+from browser.accessibility import violations
 from playwright.sync_api import expect
 
 WAIT = 60_000
+OURS = ".course-explorer, .course-quiz"
+# Where the focus is, and whether a ring shows it.
+FOCUS = """box => box.contains(document.activeElement)
+    && [getComputedStyle(document.activeElement).outlineStyle]"""
 
 
 def run(lab, lesson):
     lab.open(f"notebooks/{lesson}.ipynb", sidebar=True)
     lab.run_all()
     assert lab.errors() == []
+
+
+def suits_both_themes(lab, within=OURS):
+    """axe finds nothing in this theme, nor in the other, which is left on."""
+    assert violations(lab.page, within) == []
+    is_light = lab.page.locator("body").get_attribute("data-jp-theme-light") == "true"
+    lab.page.evaluate(
+        "theme => window.jupyterapp.commands.execute('apputils:change-theme', {theme})",
+        "JupyterLab Dark" if is_light else "JupyterLab Light",
+    )
+    expect(lab.page.locator("body")).to_have_attribute(
+        "data-jp-theme-light", str(not is_light).lower(), timeout=WAIT
+    )
+    lab.page.wait_for_selector("#jupyterlab-splash", state="detached")
+    assert violations(lab.page, within) == []
+
+
+def tab_reaches_every_control(box):
+    controls = box.locator(":is([tabindex='0'], button, input, select, [role=textbox]):visible")
+    controls.first.focus()
+    for key in ("Tab", "Shift+Tab"):
+        box.page.keyboard.press(key)
+    for _ in range(controls.count()):
+        assert box.evaluate(FOCUS) == ["solid"]
+        box.page.keyboard.press("Tab")
+    assert not box.evaluate(FOCUS)
 
 
 class Shown:
@@ -37,8 +68,9 @@ class Shown:
         return self.picture.screenshot()
 
     def fits(self):
-        """Nothing sticks out, and no label is cut off, beside the file browser."""
+        """Nothing sticks out, and no label is cut off, beside the file browser. Tab works."""
         box = self.box.bounding_box()
         assert box["x"] + box["width"] <= self.page.viewport_size["width"]
         for part in [self.box, *self.box.locator(".widget-label, button").all()]:
             assert part.evaluate("node => node.scrollWidth <= node.clientWidth + 1")
+        tab_reaches_every_control(self.box)

@@ -1,6 +1,8 @@
 """The explorer of k-means, clicked and stepped in JupyterLab."""
 
-from browser.explorers import WAIT, Shown, run
+import re
+
+from browser.explorers import WAIT, Shown, run, suits_both_themes
 from environments import CHECKOUT
 from lab import Lab
 from playwright.sync_api import expect
@@ -32,9 +34,13 @@ def test_kmeans():
         plane.button("To the end").click()
         plane.says("Inertia: 345.")
         area.press("ArrowUp")
+        expect(plane.box.locator("[aria-live]")).to_contain_text(
+            re.compile(r"x₁ [78].[27]5; x₂ 5.[27]5")
+        )
         area.press("Enter")
         plane.says("k = 4")
         plane.fits()
+        suits_both_themes(lab)
 
         lab.set_source("kmeans-explorer", STUCK)
         lab.run("kmeans-explorer")

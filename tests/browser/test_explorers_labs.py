@@ -1,10 +1,16 @@
 """The explorers of lessons 5 to 9: moved, clicked and drawn on in JupyterLab."""
 
 import pytest
-from browser.explorers import WAIT, Shown, run
+from browser.explorers import WAIT, Shown, run, suits_both_themes
 from environments import CHECKOUT
 from lab import Lab
 from playwright.sync_api import expect
+
+# anywidget gives a widget two seconds to start. Here they are over at once.
+SLOW_START = """() => {
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = ms => timeout(ms === 2000 ? 0 : ms);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +51,7 @@ def test_digits(lab):
     digits.press("Image number", "Home")
     digits.says("Image 0 has the label 5.")
     digits.fits()
+    suits_both_themes(lab)
 
 
 def test_perceptron(lab):
@@ -65,7 +72,7 @@ def test_perceptron(lab):
     plane.fits()
 
     for preset, ending in [("AND", "epoch 10 "), ("OR", "epoch 7 "), ("XNOR", "Stopped")]:
-        plane.box.get_by_label("Points").select_option(label=preset)
+        plane.box.get_by_role("combobox", name="Points").select_option(label=preset)
         plane.says("Start")
         plane.button("To the end").click()
         plane.says(ending)
@@ -82,6 +89,15 @@ def test_perceptron(lab):
         plane.says("Update 1,")
     plane.button("Step").click()
     plane.says("for the point (1, 1) of class -1")
+    choice = plane.box.get_by_role("combobox", name="Points")
+    choice.select_option(label="AND")
+    plane.says("Start")
+    click(plane, 0, 0, 13)
+    expect(choice).to_have_value("Your own points (2)", timeout=WAIT)
+    choice.select_option(label="Your own points")
+    own = plane.box.get_by_role("img", name="+1 at (1, -1), and class −1 at (1, 1).")
+    expect(own).to_be_visible(timeout=WAIT)
+    suits_both_themes(lab)
 
 
 def test_training(lab):
@@ -96,10 +112,14 @@ def test_training(lab):
     training.press("Learning rate", "ArrowLeft")
     training.says("Validation errors: 150 of 1000")
     training.fits()
+    suits_both_themes(lab)
 
 
 def test_drawing_and_several_classes(lab):
-    run(lab, "08-several-classes")
+    lab.open("notebooks/08-several-classes.ipynb", sidebar=True)
+    lab.page.evaluate(SLOW_START)
+    lab.run_all()
+    assert lab.errors() == []
     drawing = Shown(lab, "drawing")
     drawing.says("The pad is empty")
     pad = drawing.box.locator(".course-pad")
@@ -127,6 +147,7 @@ def test_drawing_and_several_classes(lab):
     training = Shown(lab, "training")
     training.press("Epochs", "End")
     training.says("Validation errors: 123 of 1000")
+    suits_both_themes(lab)
 
 
 def test_confusion(lab):
@@ -139,3 +160,4 @@ def test_confusion(lab):
     matrix.press("Predicted", "Home")
     matrix.says("Images of the digit 4 read as 0: 0.")
     matrix.fits()
+    suits_both_themes(lab)

@@ -1,7 +1,7 @@
 """The explorers of lessons 1 to 4, moved in JupyterLab."""
 
 import pytest
-from browser.explorers import WAIT, Shown, run
+from browser.explorers import WAIT, Shown, run, suits_both_themes
 from environments import CHECKOUT
 from lab import Lab
 from playwright.sync_api import expect
@@ -45,6 +45,7 @@ def test_mse_and_dice(lab):
     dice.says("Dice is 0.000, and pixel accuracy is 0.989")
     assert dice.pixels() != before
     dice.fits()
+    suits_both_themes(lab)
     assert [url for url in lab.requests if url.startswith("http") and lab.url not in url] == []
 
 
@@ -58,7 +59,10 @@ def test_softmax_by_keyboard_alone(lab):
         lab.page.keyboard.press(key)
     softmax.says("cat 99.3 %")
     assert softmax.pixels() != before
+    expect(softmax.slider("Temperature")).to_have_attribute("aria-valuetext", "0.2")
+    expect(softmax.box.get_by_role("img", name="After softmax: cat 99.3 %")).to_be_visible()
     softmax.fits()
+    suits_both_themes(lab)
 
 
 def test_entropy_and_cross_entropy(lab):
@@ -82,6 +86,7 @@ def test_entropy_and_cross_entropy(lab):
     (height,) = lab.page.evaluate("[...window.heights]")  # It never vanished during the drag.
     assert height > 200
     cross.fits()
+    suits_both_themes(lab)
 
 
 def test_floats(lab):
@@ -95,6 +100,7 @@ def test_floats(lab):
     floats.box.get_by_label("Precision").select_option(label="float64")
     floats.says("The naive way gives finite numbers here")
     floats.fits()
+    suits_both_themes(lab)
 
 
 def test_a_function_that_fails_on_a_move_gives_a_message_then_recovers(lab):
@@ -115,5 +121,5 @@ def test_a_function_that_fails_on_a_move_gives_a_message_then_recovers(lab):
         expect(mse.box.get_by_role("alert")).to_contain_text(message, timeout=WAIT)
     mse.press("Estimate A", "ArrowRight")
     mse.says("Your mse returns 1.00")
-    expect(mse.box.get_by_role("alert")).to_have_count(0)
+    expect(mse.box.get_by_role("alert")).to_be_empty()
     assert lab.errors() == []

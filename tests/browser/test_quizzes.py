@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from browser.explorers import suits_both_themes, tab_reaches_every_control
 from lab import Lab
 from playwright.sync_api import expect
 
@@ -53,6 +54,10 @@ def test_a_number_with_a_point_or_a_comma(lab):
     field.fill("2.5")
     block.get_by_role("button", name="Check").click()
     says(block, "Right.")
+    field.press("7")
+    expect(block.get_by_text("Right.")).to_be_hidden()
+    field.press("Backspace")
+    expect(block.get_by_text("Right.")).to_be_visible()
 
 
 def test_several(lab):
@@ -65,6 +70,10 @@ def test_several(lab):
         block.get_by_label(label).press("Space")
     check.click()
     says(block, "Right.")
+    block.get_by_label("some background").check()
+    expect(block.get_by_role("status")).to_be_empty(timeout=WAIT)
+    check.click()
+    says(block, "Not quite")
 
 
 def test_true_or_false_and_the_count(lab):
@@ -76,3 +85,9 @@ def test_true_or_false_and_the_count(lab):
     block.get_by_role("button", name="False").click()
     says(block, "Right.")
     expect(score).to_contain_text(f"{solved + 1} of 4", timeout=WAIT)
+    expect(block.get_by_role("button", pressed=True)).to_have_text("False")
+
+
+def test_the_answered_quiz_suits_everyone(lab):
+    tab_reaches_every_control(lab.page.locator(".course-quiz"))
+    suits_both_themes(lab)

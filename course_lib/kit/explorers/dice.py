@@ -27,6 +27,7 @@ def _disc(sliders: list[IntSlider], soft: bool) -> np.ndarray:
 def explore_dice(dice: Function | None = None) -> Explorer:
     """Show the explorer; given a student's `dice`, the score shown is the one that it returns."""
     explorer = Explorer("dice", _("Dice: how much do two masks overlap?"), height=3.4)
+    explorer.greys_are_data = False
     sliders = [
         explorer.slider(_("Reference: column"), 26, 0, SIZE - 1),
         explorer.slider(_("Estimate: column"), 38, 0, SIZE - 1),

@@ -144,6 +144,7 @@ class Explorer:
         self.problem = ""
         self.alt = ""
         self.png = b""
+        self.greys_are_data = True  # In its images, which a dark theme then leaves as they are.
         self.picture = widgets.Image(format="png", width=round(width * PAGE_DPI))
         self.picture.add_class("course-picture")
         self._canvas = FigureCanvasAgg(self.figure)
@@ -188,9 +189,8 @@ class Explorer:
     def steps(self, label: str, value: float, values: Sequence[float]) -> widgets.SelectionSlider:
         """A slider over unevenly spaced values, such as learning rates."""
         options = [(localised(f"{each:g}"), each) for each in values]
-        return self.add(
-            label, widgets.SelectionSlider(options=options, value=value, description=label)
-        )
+        slider = widgets.SelectionSlider(options=options, value=value, description=label)
+        return self.add(label, slider.add_class("course-steps"))
 
     def choice(self, label: str, options: Mapping[str, object]) -> widgets.Dropdown:
         """A drop-down list from shown texts to values. It starts on the first."""
@@ -291,7 +291,7 @@ class Explorer:
         self._draw = draw
         self.refresh()
         own = f"course-{self.picture.model_id}"
-        style = _STYLE + dark_rule(f".{own}", dark_filter(self.figure))
+        style = _STYLE + dark_rule(f".{own}", self._dark())
         title = f'<b class="course-title">{escape(self.title)}</b>'
         heading = widgets.HTML(f"<style>{style}</style>{title}")
         self.picture.add_class(own)
@@ -317,13 +317,16 @@ class Explorer:
                     stack.enter_context(control.hold_sync())
                     stack.callback(setattr, control, trait, getattr(control, trait))
                     setattr(control, trait, value)
-            said, dark = self.problem or self.text, dark_filter(self.figure)
+            said, dark = self.problem or self.text, self._dark()
             return Still(
                 self.title, packed(self.png), int(self.picture.width), self.alt, said, dark
             )
 
     def _ipython_display_(self) -> None:
         """`show` has displayed it: as a cell's last value, it is not displayed again."""
+
+    def _dark(self) -> str:
+        return dark_filter(self.figure if self.greys_are_data else None)
 
     def _paint(self) -> None:
         if self.figure.stale or not self._moving:  # What is `moving` never makes it stale.

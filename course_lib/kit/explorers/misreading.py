@@ -37,7 +37,7 @@ class Habits:
         """Why not to trust the model's first choice."""
         best, said = int(chances.argmax()), []
         if chances[best] < SURE:
-            said.append(_("It is unsure: no digit stands out clearly."))
+            said.append(_("It is unsure: it gives other digits more than one chance in four."))
         if self._share(image, best) > self._most_stray[best]:
             text = _("Your drawing is unlike most of the {digit}s that it learned from.")
             said.append(text.format(digit=best))

@@ -1,5 +1,5 @@
 // What ipywidgets cannot do from Python. It runs in an output of its own, just below the widget's.
-const WIDGET = '[data-mime-type="application/vnd.jupyter.widget-view+json"]';
+const WIDGET = ".jp-OutputArea-output.lm-Panel";
 const OURS = ":is(.course-explorer, .course-quiz)";
 const PATIENCE_MS = 2000;
 
@@ -25,12 +25,13 @@ function mend(place) {
     const name = slider.querySelector(".widget-label")?.textContent;
     const value = slider.querySelector(".widget-readout");
     if (!value) return;
-    if (settings.comma && value !== document.activeElement && value.textContent.includes(".")) {
+    if (settings.comma && !value.dataset.typing && value.textContent.includes(".")) {
       value.textContent = value.textContent.replace(".", ",");
     }
     set(slider.querySelector("[role=slider]"),
       {"aria-label": name, "aria-valuetext": value.textContent});
-    if (value.contentEditable === "true") set(value, {role: "textbox", "aria-label": name});
+    if (slider.matches(".course-steps")) set(value, {contenteditable: "false"});  // It reads none.
+    else set(value, {role: "textbox", "aria-label": name});
   });
   each(".course-choice", button => {
     set(button, {"aria-pressed": `${button.classList.contains("course-picked")}`});
@@ -42,10 +43,16 @@ function mend(place) {
   });
 }
 
-// A slider reads what is typed beside it with parseFloat, which stops at a comma.
-function readComma({target, type, key}) {
-  if (target.matches?.(".course-explorer .widget-readout") && (type === "blur" || key === "Enter")) {
+// A slider reads what is typed beside it only at Enter, and only up to a comma.
+function readTyped({target, type, key}, react) {
+  if (!target.matches?.(".course-explorer .widget-readout")) return;
+  if (type === "input") target.dataset.typing = "yes";
+  if (!target.dataset.typing) return;
+  if (type === "blur") {
+    target.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, bubbles: true}));
+  } else if (key === "Enter") {
     target.textContent = target.textContent.replace(",", ".");
+    setTimeout(() => { delete target.dataset.typing; react(); });
   }
 }
 
@@ -53,7 +60,9 @@ function follow(place, react) {
   const changes = {subtree: true, childList: true, attributeFilter: ["class", "aria-valuetext"]};
   new MutationObserver(react).observe(place, changes);
   place.addEventListener("input", react);
-  for (const type of ["blur", "keydown"]) place.addEventListener(type, readComma, true);
+  for (const type of ["input", "blur", "keydown"]) {
+    place.addEventListener(type, event => readTyped(event, react), true);
+  }
   react();
 }
 

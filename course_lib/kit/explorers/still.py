@@ -9,7 +9,7 @@ from PIL import Image
 
 from course_lib.kit.explorers.words import as_html
 from course_lib.kit.i18n import _
-from course_lib.kit.plots.dark import dark_rule
+from course_lib.kit.plots.dark import DARK_STYLE
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,8 @@ class Still:
         style = escape(f"max-width:100%;--course-dark:{self.dark}").replace("&#x27;", "'")
         return (
             f'<div class="course-still"><p><b>{escape(self.title)}</b></p>'
-            f"<style>{dark_rule('.course-still img', 'var(--course-dark)')}</style>"
-            f'<img src="data:image/png;base64,{self.png}" width="{self.width}" '
-            f'alt="{escape(self.alt)}" style="{style}">'
+            f'{DARK_STYLE}<img class="course-figure" src="data:image/png;base64,{self.png}" '
+            f'width="{self.width}" alt="{escape(self.alt)}" style="{style}">'
             f"<p>{as_html(self.text)}</p><p><i>{escape(note)}</i></p></div>"
         )
 

@@ -49,19 +49,21 @@ def explore_training(model: str = "perceptron") -> Explorer:
     now = chart.axvline(0, color=GREY, linestyle=":")
 
     panel.set_axis_off()
-    pictures, dots = [], []
+    pictures, dashes = [], []
     for index, digit in enumerate(digits):
         axes = panel.inset_axes(((index + 0.04) / len(digits), 0.1, 0.92 / len(digits), 0.9))
         axes.set(xticks=[], yticks=[])
         axes.set_title(_("weights for {digit}").format(digit=digit), fontsize=10)
         explorer.moving(*axes.spines.values())
         pictures.append(axes.imshow(np.zeros((SIDE, SIDE)), SIGNED, vmin=-SHADES, vmax=SHADES))
-        dots += axes.plot([], [], "o", color="black", markersize=2.2 / len(digits) ** 0.5, mew=0)
+        dashes += axes.plot(
+            [], [], "_", color="black", markersize=3.5 / len(digits) ** 0.5, mew=0.7
+        )
     key = explorer.figure.colorbar(
         pictures[0], panel.inset_axes((0.2, 0, 0.6, 0.04)), orientation="horizontal"
     )
-    key.set_ticks([-SHADES, 0, SHADES], labels=[_("against (dotted)"), "0", _("in favour")])
-    explorer.moving(now, *curves, *pictures, *dots)
+    key.set_ticks([-SHADES, 0, SHADES], labels=[_("against (dashes)"), "0", _("in favour")])
+    explorer.moving(now, *curves, *pictures, *dashes)
 
     def draw() -> str:
         run = ETAS.index(eta.value), SIZES.index(size.value)
@@ -71,9 +73,11 @@ def explore_training(model: str = "perceptron") -> Explorer:
         for curve, values in zip(curves, rates.T, strict=True):
             curve.set_data(range(len(values)), values)
         now.set_xdata([epoch.value] * 2)
-        for picture, dotted, values in zip(pictures, dots, weights[run][epoch.value], strict=True):
+        for picture, dashed, values in zip(
+            pictures, dashes, weights[run][epoch.value], strict=True
+        ):
             picture.set_data(values)
-            dotted.set_data(*np.nonzero(values.T < -1))  # The palest shade has no sign to speak of.
+            dashed.set_data(*np.nonzero(values.T < -1))  # The palest shade has no sign to speak of.
         explorer.describe(
             _(
                 "Two curves of errors, in per cent, from epoch 0 to epoch {epoch}. Training: "
