@@ -160,8 +160,8 @@ def _index(pages: Sequence[Page], title: str) -> nodes.section:
 
 
 def _mended(page: bytes) -> bytes:
-    """Furo's own words are in English only, and its side bars have no names."""
-    theme = escape(_("Switch between light and dark"))
+    """Furo's own words are in English only, and its side bars and search have no names."""
+    theme, search = escape(_("Switch between light and dark")), escape(_("Search the notes"))
     lessons, sections = escape(_("Lessons")), escape(_("On this page"))
     changes = {
         '"Toggle site navigation sidebar"': f'"{lessons}"',
@@ -174,6 +174,7 @@ def _mended(page: bytes) -> bytes:
         "<span>Previous</span>": f"<span>{escape(_('Previous page'))}</span>",
         "<span>Next</span>": f"<span>{escape(_('Next page'))}</span>",
         '<div class="title">Home</div>': f'<div class="title">{lessons}</div>',
+        '<div id="search-results">': f'<h1>{search}</h1><div id="search-results">',
         '<aside class="sidebar-drawer"': f'<aside aria-label="{lessons}" class="sidebar-drawer"',
         '<aside class="toc-drawer': f'<aside aria-label="{sections}" class="toc-drawer',
     }

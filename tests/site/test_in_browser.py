@@ -135,6 +135,7 @@ def test_the_search_finds_and_quotes_a_word_even_without_its_accents(french, pag
     expect(page.locator("h1")).to_contain_text("perceptron")
     page.goto(f"{(french / 'search.html').as_uri()}?q=precision")
     expect(page.locator(".search a[href^='09-']").first).to_be_visible()
+    assert violations(page) == []
 
 
 def test_a_quiz_judges_and_forgets_a_verdict_when_the_answer_changes(french, page):

@@ -68,7 +68,7 @@ def test_a_french_site_speaks_french_and_a_removed_lesson_leaves_it(tmp_path):
             one["aria-label"] for one in page.select("[aria-label]")
         )
         assert "Arbres <3" in said
-        assert page.h1 or name == "search.html"
+        assert page.h1
         assert not {*said.split()} & {*"Toggle Skip Back Next Previous Home Search On".split()}
     (course.lessons / "02-b.ipynb").unlink()
     built(course, site)
