@@ -86,6 +86,7 @@ def explore_drawing(read: Function | None = None) -> Explorer:
     pad.observe(lambda change: look_at() if change.new else None, "strokes")
     explorer.watch(_("Draw here"), pad, "strokes")
     explorer.pose(pad, SEVEN, "strokes")
+    explorer.pose(meant, 7)
     keys = key_help(_("By keyboard: the arrows move the pen, Space lowers or lifts it."))
     beside = widgets.Box(
         [pad, explorer.picture], layout={"flex_flow": "row wrap", "align_items": "center"}
