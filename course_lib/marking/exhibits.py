@@ -10,6 +10,7 @@ from course_lib.marking.briefs import Brief
 from course_lib.notebook.attachments import bitmap
 from course_lib.notebook.cells import joined, mapping
 from course_lib.notebook.skeleton import Slot
+from course_lib.notebook.stills import is_moving
 
 _LONGEST_OUTPUT = 3000
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
@@ -74,7 +75,8 @@ def _experiments(slots: list[Slot]) -> tuple[Exhibit, ...]:
 
 def exhibits_of(slot: Slot) -> Iterator[Exhibit]:
     for output in map(mapping, slot.cell.get("outputs") or ()):
-        data = mapping(output.get("data"))
+        if is_moving(data := mapping(output.get("data"))):
+            continue  # an explorer's saved picture is its first, not what the student saw
         pictures = ("".join(joined(data.get(kind)).split()) for kind in ("image/png", "image/jpeg"))
         if found := next(filter(None, map(bitmap, pictures)), None):
             alt = alt_of(data)[:_LONGEST_OUTPUT]

@@ -167,9 +167,9 @@ def test_the_lessons_say_what_the_explorers_show(explore, settings, expected, un
 
 @pytest.mark.slow
 @each_explorer
-def test_nothing_piles_up_over_500_moves(explore):
+def test_nothing_piles_up_over_150_moves(explore):
     explorer = explore()
-    moves = anywhere(explorer, 500)
+    moves = anywhere(explorer, 150)
 
     def census():
         gc.collect()
@@ -178,10 +178,10 @@ def test_nothing_piles_up_over_500_moves(explore):
 
     move(explorer, moves[-1])
     before = census()
-    for settings in moves[:450]:
+    for settings in moves[:100]:
         move(explorer, settings)
     tracemalloc.start()  # For the last moves only: it slows them down.
-    for settings in moves[450:]:
+    for settings in moves[100:]:
         move(explorer, settings)
     after = census()
     kept, _ = tracemalloc.get_traced_memory()

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from bs4 import BeautifulSoup
@@ -40,6 +41,7 @@ from course_lib.assessment.records import Criterion
 from course_lib.demo.students import Simulator
 from course_lib.gradebook.by_hand import Marking
 from course_lib.gradebook.status import Status
+from course_lib.marking.exhibits import exhibits_of
 from course_lib.marking.marker import Asked, Conflict, Marker
 from course_lib.marking.ordering import alike_in_a_row
 
@@ -80,6 +82,14 @@ def test_an_answer_comes_with_its_question_its_picture_and_the_plots_of_its_sect
     near, _, earlier = html.partition("Plots of the section before")
     assert PHOTO in near and PLOT in near and OTHER_PLOT not in near and OTHER_PLOT in earlier
     assert OTHER_PLOT in view.marker.notebook(Asked(WHY, view.piles[0]["refs"]))["html"]
+
+
+def test_an_explorers_still_is_not_shown_as_the_students_plot():
+    def shown(data):
+        output = {"output_type": "display_data", "data": {"image/png": PLOT} | data}
+        return [*exhibits_of(SimpleNamespace(cell={"outputs": [output]}))]
+
+    assert shown({}) and not shown({"application/vnd.jupyter.widget-view+json": {}})
 
 
 def test_equal_texts_with_different_plots_show_each(course, simulator):
