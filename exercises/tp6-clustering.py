@@ -393,6 +393,7 @@ def inertia_by_k(rng):
     yield Case("the last of three starts is the best", pairs, [3, 4], [poor, poor, good])
     yield Case("the same k twice", pairs, [3, 5, 3], [poor])
     yield Case("inertias below 1", np.array(pairs) / 64, [2, 3], [poor, good])
+    yield Case("points between 0 and 1", np.array(slow) / 64, [2, 5], [upwards[::-1]])
     yield Case("very large inertias", np.array(pairs) * 4096, [1, 3], [good, poor])
     for count, size, ks in ((9, 2, [2, 4]), (8, 3, [3, 1, 2])):
         orders = [rng.permutation(count) for _ in range(2)]

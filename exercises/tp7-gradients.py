@@ -527,6 +527,7 @@ def errors_by_bias(rng):
     yield Case("a bias and no other weight", Formula("x - 2"), [1, 3], [[1.0]] * 3, [0.0, 0, 1])
     yield Case("every target is 0", tilt, [10, -10, 0.5], five, -np.zeros(5))
     yield Case("an example on the boundary", tilt, [-1, -2, -4], five, answers)
+    yield Case("the first target is 1", still, [0.25], five, [1.0, 1, 0, 0, 0])
     yield Case("logits near 0", Formula("x / 1024"), [1, -1], five, answers)
     halve = Formula("x / 2 + np.array([-1, 0.5])")
     yield Case("whole biases, and weights that are not", halve, [6, 0, 1, -3], five, answers)

@@ -11,7 +11,7 @@ from PIL import Image
 from course_lib.folder import Course
 from course_lib.site.addresses import Addresses
 from course_lib.site.build import build_site
-from course_lib.site.kernels import Run
+from course_lib.site.kernels import LessonRun
 from course_lib.site.lessons import lessons_of
 from course_lib.site.pages import page_of
 
@@ -51,7 +51,7 @@ def page_from(course, *cells, name="01-own"):
     write_lesson(course, name, *cells)
     lessons = lessons_of(course)
     (lesson,) = (one for one in lessons if one.path.stem == name)
-    run = Run([cell["outputs"] for cell in lesson.code_cells.values()])
+    run = LessonRun([cell["outputs"] for cell in lesson.code_cells.values()])
     return page_of(lesson, run, addresses := Addresses(course, lessons)), addresses
 
 

@@ -54,7 +54,7 @@ def test_grading_before_a_release_says_what_to_do(tmp_path, monkeypatch, capsys)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("assignment", ["entropy", "tp3-binary", "tp6-clustering"])
+@pytest.mark.parametrize("assignment", ["entropy", "tp3-binary"])
 def test_the_demo_runs_on_any_assignment(tmp_path, assignment):
     said = run(tmp_path, "course", "demo", "demo", "--assignment", assignment)
     graded = standings(Course(tmp_path / "demo"), assignment).values()

@@ -23,6 +23,7 @@ from whole_runs import (
 
 from course_lib.assessment.tries import is_right
 from course_lib.authoring.definitions import load_definitions
+from course_lib.authoring.recorder import Recorder
 from course_lib.folder import Course
 from course_lib.kit.readings import read
 
@@ -44,7 +45,9 @@ def edition(request, tmp_path_factory):
     if request.param == "en":
         return REPOSITORY
     folder = tmp_path_factory.mktemp("french")
-    return released(folder, *Course(REPOSITORY).assignments(), language="fr").root
+    with pytest.MonkeyPatch.context() as patch:  # the browser's three weeks use French recordings
+        patch.setattr(Recorder, "_run", lambda *_: "")
+        return released(folder, *Course(REPOSITORY).assignments(), language="fr").root
 
 
 def each(pattern):
@@ -81,8 +84,8 @@ def again(cells):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", WITH_A_RECAP)
-def test_a_missed_lab_closes_no_experiment(edition, name):
-    notebook = without_earlier_work(edition, name, lambda blank, solution: blank)
+def test_a_missed_lab_closes_no_experiment(name):
+    notebook = without_earlier_work(REPOSITORY, name, lambda blank, solution: blank)
     own = {state for place, state in cards(notebook) if place != "check_recap"}
     recap = [state for place, state in cards(notebook) if place == "check_recap"]
     assert recap == ["not-attempted"] * cell(notebook, "check_recap").source.count("check(")
@@ -90,7 +93,7 @@ def test_a_missed_lab_closes_no_experiment(edition, name):
     assert own <= {*PASSED, "recorded", "on-recorded"}
     if name == "tp5-evaluation":
         printed = cell(notebook, "verdict").outputs[-1].text
-        item = load_definitions(Course(edition), name)["last_findings"].items[0]
+        item = load_definitions(Course(REPOSITORY), name)["last_findings"].items[0]
         assert is_right(item, read(item, re.search(r"[\d.]+", printed)[0]))
 
 

@@ -17,8 +17,8 @@ from course_lib.authoring.lesson_files import lesson_files
 from course_lib.folder import Course
 from course_lib.kit.i18n import _
 from course_lib.notebook.cells import joined, mapping
+from course_lib.site.lesson_text import element
 from course_lib.site.lessons import Lesson, anchor
-from course_lib.site.prose import element
 
 _ELSEWHERE = ("http:", "https:", "mailto:", "//")
 

@@ -11,9 +11,9 @@ from course_lib.kit.i18n import _, speaking
 from course_lib.kit.lab import START_PAGE
 from course_lib.site.addresses import Addresses
 from course_lib.site.lessons import lessons_of
-from course_lib.site.notes import notes
+from course_lib.site.note_pages import notes
 from course_lib.site.pages import Page, page_of
-from course_lib.site.running import run_lessons
+from course_lib.site.reruns import run_lessons
 from course_lib.site.slides import deck
 from course_lib.site.writing import check_folder, write_site
 from course_lib.wording import count

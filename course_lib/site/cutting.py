@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from bs4 import NavigableString, Tag
 
-from course_lib.site.prose import add_class, blocks_in, element, has_class
+from course_lib.site.lesson_text import add_class, blocks_in, element, has_class
 
 T = TypeVar("T")
 

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 CELL_SECONDS = 60
 _START_SECONDS = 120
 # They leave no name in the lesson's own namespace.
-_PRELUDE = "__import__('importlib').import_module('course_lib.site.in_kernel').prepare({!r}, {})"
+_PRELUDE = "__import__('importlib').import_module('course_lib.site.prelude').prepare({!r}, {})"
 _REPLAY = "__import__('importlib').import_module('course_lib.site.replaying').replay({!r})"
 
 
 @dataclass(frozen=True)
-class Run:
+class LessonRun:
     """What a lesson showed."""
 
     outputs: list[list[Output]]  # for each of its code cells
@@ -60,7 +60,7 @@ class Kernels:
             if process := getattr(provisioner, "process", None):
                 process.kill()
 
-    def run(self, lesson: Lesson, files: Files) -> Run:
+    def run(self, lesson: Lesson, files: Files) -> LessonRun:
         # nbclient takes a second to load, which a site whose code is unchanged need not wait for.
         from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
@@ -82,7 +82,7 @@ class Kernels:
         else:
             saved = client.nb.metadata.get("widgets", {}).values()
             widgets = {id: widget for kind in saved for id, widget in kind["state"].items()}
-            run = Run([[] for _ in lesson.code_cells], widgets)
+            run = LessonRun([[] for _ in lesson.code_cells], widgets)
             for (rank, _source, _tags), cell in zip(steps, client.nb.cells[1:], strict=True):
                 run.outputs[rank] += cell.outputs
             return run

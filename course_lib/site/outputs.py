@@ -13,8 +13,8 @@ from course_lib.kit.i18n import _
 from course_lib.notebook.cells import Output, joined, mapping
 from course_lib.notebook.stills import is_moving
 from course_lib.site import QUIZ, STILLS
+from course_lib.site.lesson_text import Reader, add_class, blocks_in, cleaned, element
 from course_lib.site.lessons import Lesson
-from course_lib.site.prose import Reader, add_class, blocks_in, cleaned, element
 from course_lib.site.rendering import render
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -22,7 +22,7 @@ _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 _MOST_LINES = 200
 
 
-class Outputs:
+class LessonOutputs:
     """Those of one lesson."""
 
     def __init__(self, lesson: Lesson, widgets: Mapping[str, Any], reader: Reader) -> None:

@@ -11,10 +11,10 @@ from course_lib.kit.i18n import _
 from course_lib.notebook.cells import Cell, mapping, text_of
 from course_lib.site.addresses import Addresses
 from course_lib.site.boilerplate import worth_showing
-from course_lib.site.kernels import Run
+from course_lib.site.kernels import LessonRun
+from course_lib.site.lesson_text import Reader, add_class, blocks_in, element, has_class, listing
 from course_lib.site.lessons import Lesson, tags_of
-from course_lib.site.outputs import Outputs, replayed
-from course_lib.site.prose import Reader, add_class, blocks_in, element, has_class, listing
+from course_lib.site.outputs import LessonOutputs, replayed
 
 _MINUTES = re.compile(r"\s*\((\d+\s*min)\)\s*$")
 _UNIT = re.compile(r"(?<=\d) (?=%|h\b)")
@@ -52,9 +52,9 @@ class Page:
         return "".join(b.html.get_text() for b in self.blocks[:1] if b.html.name == "p")
 
 
-def page_of(lesson: Lesson, run: Run, addresses: Addresses) -> Page:
+def page_of(lesson: Lesson, run: LessonRun, addresses: Addresses) -> Page:
     reader, given = Reader(), dict(zip(lesson.code_cells, run.outputs, strict=True))
-    outputs, blocks = Outputs(lesson, run.widgets, reader), []
+    outputs, blocks = LessonOutputs(lesson, run.widgets, reader), []
     for index, cell in enumerate(lesson.notebook["cells"]):
         shown = [*outputs.shown(given.get(index, []))]
         if "remove-cell" in tags_of(cell) or cell["cell_type"] not in ("code", "markdown"):

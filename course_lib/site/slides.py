@@ -19,8 +19,8 @@ from course_lib.site.cutting import (
     sentences,
     shared_out,
 )
+from course_lib.site.lesson_text import add_class, blocks_in, element, has_class
 from course_lib.site.pages import Block, Page
-from course_lib.site.prose import add_class, blocks_in, element, has_class
 from course_lib.site.rendering import render
 
 _STARTS, _JOINS = ("slide", "subslide"), ("fragment", "-")

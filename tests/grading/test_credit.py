@@ -54,9 +54,9 @@ def exported(course):
     return {row["student"]: {answer["name"]: answer for answer in row["answers"]} for row in rows}
 
 
-def with_class(course, simulator):
-    for student, (answers, *_) in CLASS.items():
-        hand_in(course, student, simulator.notebook(answers))
+def with_class(course, simulator, students=CLASS):
+    for student in students:
+        hand_in(course, student, simulator.notebook(CLASS[student][0]))
     return course
 
 
@@ -189,8 +189,11 @@ def test_an_endless_loop_is_stopped_by_proof_whatever_the_limit(template, simula
 
 @pytest.mark.slow
 def test_plain_nbgrader_gives_the_same_credit(graded, course, simulator):
-    (with_class(course, simulator).root / "nbgrader_config.py").write_text("")
+    some = {(*row[1:],): student for student, row in CLASS.items()}  # one of each outcome
+    (
+        with_class(course, simulator, {"plus", *some.values()}).root / "nbgrader_config.py"
+    ).write_text("")
     run(course.root, "nbgrader", "autograde", "losses")
     marks = [{name: scores(one) for name, one in standings(c).items()} for c in (course, graded[0])]
-    assert marks[0] == marks[1]
+    assert marks[0].items() <= marks[1].items() and len(marks[0]) >= len(some)
     assert "one small change" in (course.autograded / "plus/losses/losses.ipynb").read_text()

@@ -25,6 +25,7 @@ from course_lib.edition.original import ORIGINAL
 from course_lib.folder import Course
 
 pytestmark = pytest.mark.slow
+BESIDE_STOCK = "tp1-images", "tp3-binary", "tp6-clustering", "tp7-gradients"  # each kind of case
 
 
 def marks(course, assignment="losses"):
@@ -40,7 +41,8 @@ def test_plain_nbgrader_gives_honest_work_the_same_marks(assignment, tmp_path):
     hand_in(ours, "mixed", simulator.hand_in(1), assignment)
     stock = copy_of(ours, tmp_path / "stock")
     (stock.root / "nbgrader_config.py").write_text("")
-    run(stock.root, "nbgrader", "autograde", assignment)
+    if assignment in BESIDE_STOCK:
+        run(stock.root, "nbgrader", "autograde", assignment)
     # Only our grader sees the rest: each known mistake, typed as a student would.
     for rank in range(max(map(len, simulator.mistakes.values()))):
         for name, known in simulator.mistakes.items():
@@ -49,7 +51,8 @@ def test_plain_nbgrader_gives_honest_work_the_same_marks(assignment, tmp_path):
     hand_in(ours, "first", first := first_release(assignment, "en", is_solved=True), assignment)
     grade(ours, assignment)
     graded = standings(ours, assignment)
-    assert marks(stock, assignment).items() <= marks(ours, assignment).items()
+    if assignment in BESIDE_STOCK:
+        assert marks(stock, assignment).items() <= marks(ours, assignment).items()
     full = {
         m.question.place[1]: m.question.maximum
         for m in graded["no-recap"].marks

@@ -15,7 +15,7 @@ from site_courses import built, code, empty_course, png, soup, write_lesson
 from course_lib.edition.init import init_course
 from course_lib.kit.i18n import speaking
 from course_lib.kit.quiz import Number
-from course_lib.site.in_kernel import described
+from course_lib.site.prelude import described
 
 pytestmark = pytest.mark.slow
 

@@ -6,8 +6,8 @@ from site_courses import code, coded, html_of, page_from, png, text, write_lesso
 
 from course_lib.folder import CourseError
 from course_lib.site.boilerplate import worth_showing
+from course_lib.site.lesson_text import Reader
 from course_lib.site.lessons import lessons_of
-from course_lib.site.prose import Reader
 
 
 def showing(data, source="show()"):

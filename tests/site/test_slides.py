@@ -5,7 +5,7 @@ from nbformat.v4 import new_output
 from site_courses import code, marked, page_from, soup, text
 
 from course_lib.site.cutting import fits, sentences
-from course_lib.site.prose import element
+from course_lib.site.lesson_text import element
 from course_lib.site.slides import slides_of
 
 SENTENCE = "A tree asks one question at each node, and goes left or right. "

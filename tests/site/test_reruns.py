@@ -4,7 +4,7 @@ import pytest
 from site_courses import built, code, soup, write_lesson
 
 from course_lib.cli import main
-from course_lib.site import running
+from course_lib.site import reruns
 
 pytestmark = pytest.mark.slow
 
@@ -27,10 +27,10 @@ def test_a_lesson_runs_again_only_when_something_that_it_uses_changes(own, tmp_p
     helper.write_text(helper.read_text() + ".upper()")
     assert rebuilt() == (True, "ELM")
 
-    before = running._library_digest()
+    before = reruns._library_digest()
     (tmp_path / "packages/numpy-99.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "packages")
-    assert running._library_digest() != before
+    assert reruns._library_digest() != before
 
 
 def test_each_lesson_that_fails_is_named_and_nothing_is_written(own, monkeypatch, capsys):

@@ -19,9 +19,9 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from course_lib.files import files_in
 from course_lib.kit.i18n import _, language
+from course_lib.site.lesson_text import add_class, element
 from course_lib.site.lessons import anchor
 from course_lib.site.pages import Page
-from course_lib.site.prose import add_class, element
 from course_lib.site.rendering import render
 
 _HERE = Path(__file__).parent

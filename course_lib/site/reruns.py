@@ -14,19 +14,21 @@ from course_lib.files import Files, digest, files_in, write_whole
 from course_lib.folder import Course, CourseError
 from course_lib.notebook.cells import text_of
 from course_lib.notebook.naming import named_by
-from course_lib.site.kernels import Kernels, Run, steps_of
+from course_lib.site.kernels import Kernels, LessonRun, steps_of
 from course_lib.site.lessons import Lesson
 
 _AT_ONCE = 4  # kernels, at most
 _LIBRARY = Path(course_lib.__file__).parent
-_RUNNERS = ("kernels.py", "in_kernel.py", "replaying.py")
+_RUNNERS = ("kernels.py", "prelude.py", "replaying.py")
 
 
-def run_lessons(course: Course, lessons: Sequence[Lesson], say: Callable[[str], None]) -> list[Run]:
+def run_lessons(
+    course: Course, lessons: Sequence[Lesson], say: Callable[[str], None]
+) -> list[LessonRun]:
     """One for each. Every lesson that fails is told of, and the runs of the others are kept."""
     store, library = course.private / "site", _library_digest()
     given = {*lesson_files(course).values(), *(lesson.path for lesson in lessons)}
-    runs: dict[str, Run] = {}
+    runs: dict[str, LessonRun] = {}
     kept: dict[str, Path] = {}
     due: list[tuple[Lesson, Files]] = []
     for lesson in lessons:
@@ -37,7 +39,7 @@ def run_lessons(course: Course, lessons: Sequence[Lesson], say: Callable[[str], 
         key = digest(files, json.dumps(steps_of(lesson)), course.language, library)
         kept[lesson.name] = store / f"{key}.json"
         try:
-            runs[lesson.name] = Run(**json.loads(kept[lesson.name].read_bytes()))
+            runs[lesson.name] = LessonRun(**json.loads(kept[lesson.name].read_bytes()))
         except (OSError, ValueError, TypeError):
             due.append((lesson, files))
 
@@ -66,12 +68,12 @@ def run_lessons(course: Course, lessons: Sequence[Lesson], say: Callable[[str], 
     return [runs[lesson.name] for lesson in lessons]
 
 
-def _without_a_kernel(lesson: Lesson) -> Run | None:
+def _without_a_kernel(lesson: Lesson) -> LessonRun | None:
     """A lesson in another language than Python shows the outputs that it was saved with."""
     cells = lesson.code_cells.values()
     if lesson.language != "python":
-        return Run([cell.get("outputs", []) for cell in cells])
-    return None if any(text_of(cell).strip() for cell in cells) else Run([[] for _ in cells])
+        return LessonRun([cell.get("outputs", []) for cell in cells])
+    return None if any(text_of(cell).strip() for cell in cells) else LessonRun([[] for _ in cells])
 
 
 def _files_of(course: Course, lesson: Lesson, given: set[Path]) -> Files:
