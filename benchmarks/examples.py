@@ -1,6 +1,6 @@
 """The assignments of docs/examples: self-checks, and grading beside unmodified nbgrader.
 
-    uv run python benchmarks/examples.py [--students 60]
+    uv run python benchmarks/examples.py [trees] [words] [--students 60]
 
 The class is simulated: each example's hand-ins, right and wrong, are dealt in turn, each with a
 comment of its own in every answer. Grading is timed as in grading.py. A self-check is timed as a
@@ -66,11 +66,13 @@ def self_checks(course: Course, name: str, answers: dict[str, str | None]) -> li
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=60)
-    size = parser.parse_args().students
+    parser.add_argument("names", nargs="*", default=sorted(p.name for p in EXAMPLES.iterdir()))
+    given = parser.parse_args()
+    size = given.students
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     for folder in (sysconfig.get_path("purelib"), course_lib.__path__[0]):
         compileall.compile_dir(folder, quiet=2)
-    for name in sorted(path.name for path in EXAMPLES.iterdir()):
+    for name in given.names:
         with tempfile.TemporaryDirectory() as scratch:
             template = init_course(Path(scratch, "template"))
             shutil.copytree(EXAMPLES / name, template.root, dirs_exist_ok=True)

@@ -11,7 +11,16 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from student import Student, change, committed_course, first_kit, name_of, solutions, write_in
+from student import (
+    Student,
+    change,
+    committed_course,
+    first_kit,
+    name_of,
+    solutions,
+    texts_in,
+    write_in,
+)
 
 RUNS = 3
 PLOT = {"output_type": "display_data", "metadata": {}, "data": {"image/png": "A" * 60_000}}
@@ -26,7 +35,8 @@ def solve(root: Path, names: list[str]) -> None:
                 cell["outputs"] = [PLOT]
 
     for name in names:
-        write_in(root / name_of(name), solutions(name))
+        asked = texts_in(root / name_of(name))  # a kit of 0.1.0 has no experiment to solve
+        write_in(root / name_of(name), {i: t for i, t in solutions(name).items() if i in asked})
         change(root / name_of(name), draw)
 
 
