@@ -11,7 +11,7 @@ dependencies:
   - beautifulsoup4>=4.13
   - charset-normalizer>=3.3
   - filelock>=3.13
-  - ipykernel>=6.29
+  - ipykernel>=6.29,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.6,<5

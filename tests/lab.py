@@ -25,11 +25,9 @@ CHROMIUM_FLAGS = [
 ]
 WIDTH = 1280
 PANEL = "window.jupyterapp.shell.currentWidget"
-# ipykernel 7 can leave a request unread until another one comes, so others keep coming.
 EXECUTE = """async ([command, patience]) => {
     const panel = window.jupyterapp.shell.currentWidget;
     const kernel = () => panel?.sessionContext?.session?.kernel;
-    const nudges = setInterval(() => kernel()?.requestKernelInfo(), 20000);
     const state = () => ({
         kernel: [kernel()?.status, kernel()?.connectionStatus],
         waiting: panel.content.widgets.filter(cell => cell.model.executionState === 'running')
@@ -39,7 +37,7 @@ EXECUTE = """async ([command, patience]) => {
     return Promise.race([
         window.jupyterapp.commands.execute(command).then(() => null),
         new Promise(done => setTimeout(done, patience)).then(state),
-    ]).finally(() => clearInterval(nudges));
+    ]);
 }"""
 
 

@@ -32,7 +32,8 @@ LIBRARY_SUFFIXES = {".py", ".js", ".css", ".md", ".mo", ".gz", ".npz", ".json"}
 LICENCES = ("LICENSE", "LICENSE-MATERIAL.md")
 _MADE = (PUBLIC_FILE, RECORDED_FILE)
 COMPRESSED = (".gz", ".npz")
-INSTALL = "python -m pip install jupyterlab numpy matplotlib ipywidgets anywidget"
+# ipykernel 7.0 to 7.3 may never read a notebook's first request, and Python 3.10 gets no later one.
+INSTALL = 'python -m pip install jupyterlab "ipykernel<7" numpy matplotlib ipywidgets anywidget'
 
 # Python 2 must be able to read it, to say that it will not do.
 START = '''\

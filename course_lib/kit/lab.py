@@ -23,7 +23,8 @@ def launch(root: Path, student: bool = True, extra_args: Sequence[str] = ()) -> 
     """Run JupyterLab in a course or a kit until it is stopped, and return its exit status."""
     if find_spec("jupyterlab") is None:
         message = _("JupyterLab is not installed. Install it with: {command}")
-        print(message.format(command="python -m pip install jupyterlab"), file=sys.stderr)
+        install = 'python -m pip install jupyterlab "ipykernel<7"'
+        print(message.format(command=install), file=sys.stderr)
         return 1
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={root.resolve()}"]
     if (root / START_PAGE).is_file():

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from contextlib import contextmanager
 from datetime import datetime
@@ -13,10 +14,11 @@ from environments import new_environment, oldest_python
 from lab import Lab
 from student import Student, change, name_of, solutions, texts_in
 
+from course_lib.authoring.kit_zip import INSTALL
 from course_lib.notebook.cells import read, text_of
 
 LABS = ONE, TWO, THREE = "tp1-images", "tp2-perceptron", "tp3-binary"
-PACKAGES = "jupyterlab", "numpy", "matplotlib", "ipywidgets", "anywidget"
+PACKAGES = shlex.split(INSTALL.partition("install")[2])
 WORDS = {
     "en": ("Not started", "Nothing is left", "Still blank", "Not saved yet", " of "),
     "fr": ("Pas commencé", "Il ne reste rien", "Sans réponse", "Pas encore enregistré", " sur "),

@@ -20,7 +20,7 @@ LAB = "tp6-clustering"  # it has a file of data
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    packages = "ipykernel", "numpy", "matplotlib", "ipywidgets"
+    packages = "ipykernel<7", "numpy", "matplotlib", "ipywidgets"
     return new_environment(tmp_path_factory.mktemp("v") / "v", *packages, python=oldest_python())
 
 
