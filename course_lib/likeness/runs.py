@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from course_lib.notebook.cells import joined, mapping, text_of
+from course_lib.notebook.stills import WIDGET
 
 RawCell = Mapping[str, object]
 # As Jupyter and VS Code draw them, or as Colab does.
@@ -32,7 +33,7 @@ def marks_of_run(cell: RawCell, is_seeded: bool = False) -> Iterator[str]:
             yield f"run from {times[0]} to {times[-1]}"
     ids = [metadata.get("outputId")]  # Colab's
     for data in (mapping(output.get("data")) for output in _outputs(cell)):
-        ids.append(mapping(data.get("application/vnd.jupyter.widget-view+json")).get("model_id"))
+        ids.append(mapping(data.get(WIDGET)).get("model_id"))
     yield from (f"output {id}" for id in ids if isinstance(id, str) and _DRAWN.fullmatch(id))
     if text := _printed(cell):
         yield from _OF_ONE_RUN.findall(text)[:_MOST_FIGURES]

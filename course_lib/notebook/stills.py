@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def is_moving(data: Mapping[str, object]) -> bool:
-    return _WIDGET in data or str(data.get("text/html", "")).startswith("<progress")
+    return WIDGET in data or str(data.get("text/html", "")).startswith("<progress")
 
 
 def still_of(data: Mapping[str, object]) -> str:

@@ -11,13 +11,12 @@ from bs4 import Tag
 
 from course_lib.kit.i18n import _
 from course_lib.notebook.cells import Output, joined, mapping
-from course_lib.notebook.stills import is_moving
+from course_lib.notebook.stills import WIDGET, is_moving
 from course_lib.site import QUIZ, STILLS
 from course_lib.site.lesson_text import Reader, add_class, blocks_in, cleaned, element
 from course_lib.site.lessons import Lesson
 from course_lib.site.rendering import render
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 _MOST_LINES = 200
 
@@ -44,12 +43,12 @@ class LessonOutputs:
             yield element(render("quiz.html", questions=data[QUIZ]["questions"]))
         elif STILLS in data:
             return
-        elif _WIDGET in data and "image/png" in data:
+        elif WIDGET in data and "image/png" in data:
             title, _break, said = plain.partition("\n")
             picture = _picture("image/png", data["image/png"], mapping(about.get("image/png")))
             yield self._still(title, [picture], said.splitlines())
-        elif _WIDGET in data:
-            yield from self._own_widget(data[_WIDGET]["model_id"])
+        elif WIDGET in data:
+            yield from self._own_widget(data[WIDGET]["model_id"])
         elif is_moving(data):
             return
         elif kind := next((kind for kind in _PICTURES if kind in data), None):
